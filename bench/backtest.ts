@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { driver } from '@/lib/db/driver';
 import { openGateway } from '@/lib/gateway/lifecycle';
-import { BUILT_IN_RULES } from '@/lib/judges/tool-call/catalogue';
+import { BUILT_IN_RULES } from '@/lib/policy/catalogue';
 import { bash, RISKY, startServer } from '../tests/support/server';
 
 const EVERYDAY = join(import.meta.dirname, '../../shared/corpora/everyday.jsonl');

@@ -1,10 +1,10 @@
 'use client';
 
 import { type ComponentType, createContext, use } from 'react';
-import type { Proposal } from '@/lib/core/proposal';
 import type { Kind } from '@/lib/core/vocabulary';
-import type { Agent } from '@/lib/core/wire/access';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Agent } from '@/lib/wire/access';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { GateRequest } from '@/lib/wire/request';
 
 export interface EditorProps {
   proposal: Proposal;

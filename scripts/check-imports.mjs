@@ -5,17 +5,21 @@ import { fileURLToPath } from 'node:url';
 import { transformSync } from 'esbuild';
 import { root } from './project.mjs';
 
-const PURE = ['core', 'judges', 'policy', 'engine'];
+const PURE = ['core', 'wire', 'shell', 'masking', 'frames', 'policy', 'judges', 'engine'];
 
 /** A room may import its own layer and those below it. */
 const LAYERS = [
   ['app'],
-  ['protocols'],
+  ['server'],
+  ['http', 'protocols'],
   ['gateway'],
   ['auth'],
   ['engine', 'ledger', 'models', 'notify'],
-  ['judges', 'policy', 'db', 'net'],
-  ['runtime'],
+  ['judges', 'db', 'net'],
+  ['policy', 'runtime'],
+  ['frames'],
+  ['shell', 'masking'],
+  ['wire'],
   ['core'],
 ];
 

@@ -1,9 +1,9 @@
 import { originOf } from '@/lib/auth/origin';
+import { type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { readText } from '@/lib/http/input';
 import { agentCard } from '@/lib/protocols/a2a/card';
 import { answerCall } from '@/lib/protocols/a2a/rpc';
 import { configuredUrl, VERSION } from '@/lib/runtime/settings';
-import { type Endpoint, endpoint } from './http/endpoint';
-import { readText } from './http/input';
 
 export const a2aEndpoints: Endpoint[] = [
   endpoint({

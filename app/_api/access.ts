@@ -1,5 +1,11 @@
 import { z } from 'zod';
 import { describeActor } from '@/lib/auth/describe-actor';
+import { getAgent, listAgents, updateAgent } from '@/lib/gateway/access/agents';
+import { completeSetup, needsSetup } from '@/lib/gateway/access/first-run';
+import { createKey, listKeys, revokeKey } from '@/lib/gateway/access/keys';
+import { pauseAll } from '@/lib/gateway/access/pause';
+import { createTenant, switchTenant } from '@/lib/gateway/access/tenants';
+import { endpoint } from '@/lib/http/endpoint';
 import {
   agentPatch,
   agentSchema,
@@ -9,14 +15,8 @@ import {
   nameSchema,
   newKeySchema,
   setupBody,
-} from '@/lib/core/wire/access';
-import { pageOf } from '@/lib/core/wire/page';
-import { getAgent, listAgents, updateAgent } from '@/lib/gateway/access/agents';
-import { completeSetup, needsSetup } from '@/lib/gateway/access/first-run';
-import { createKey, listKeys, revokeKey } from '@/lib/gateway/access/keys';
-import { pauseAll } from '@/lib/gateway/access/pause';
-import { createTenant, switchTenant } from '@/lib/gateway/access/tenants';
-import { endpoint } from './http/endpoint';
+} from '@/lib/wire/access';
+import { pageOf } from '@/lib/wire/page';
 
 const pause = z.object({ paused: z.boolean() });
 

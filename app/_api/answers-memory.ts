@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { memoryDetailSchema, memoryEntrySchema, memoryPatch, memoryQuery } from '@/lib/core/wire/memory';
-import { pageOf } from '@/lib/core/wire/page';
 import { editEntry, revokeEntry } from '@/lib/gateway/memory/amend';
 import { eraseEntry } from '@/lib/gateway/memory/erase';
 import { exportMemory, getEntry, listMemory } from '@/lib/gateway/memory/read';
-import { endpoint } from './http/endpoint';
-import { download } from './http/replies';
+import { endpoint } from '@/lib/http/endpoint';
+import { download } from '@/lib/http/replies';
+import { memoryDetailSchema, memoryEntrySchema, memoryPatch, memoryQuery } from '@/lib/wire/memory';
+import { pageOf } from '@/lib/wire/page';
 
 export const memoryEndpoints = [
   endpoint({

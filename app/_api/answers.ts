@@ -1,8 +1,20 @@
 import { z } from 'zod';
 import { notFound } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
-import { jsonObject } from '@/lib/core/kinds/common';
-import { maskJson } from '@/lib/core/mask';
+import { identitySummary, listWarnings } from '@/lib/gateway/answers/identity';
+import { agentRecord, resetLessons } from '@/lib/gateway/answers/record';
+import { signerOf } from '@/lib/gateway/answers/standing';
+import { findRequest } from '@/lib/gateway/requests/read';
+import { getRequest } from '@/lib/gateway/requests/wait';
+import { type Dialect, type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { idempotencyKeyOf } from '@/lib/http/input';
+import { json } from '@/lib/http/replies';
+import { maskJson } from '@/lib/masking';
+import { drafterSettings } from '@/lib/models/drafter';
+import { artifactOf } from '@/lib/protocols/ls/artifacts';
+import { chat, chatFromConsole, resultFor } from '@/lib/protocols/ls/chat';
+import { verifyEvidence } from '@/lib/protocols/ls/evidence';
+import { listSetting } from '@/lib/runtime/settings';
 import {
   ARTIFACTS,
   agentRecordSchema,
@@ -14,22 +26,10 @@ import {
   identityQuery,
   identitySummarySchema,
   verificationSchema,
-} from '@/lib/core/wire/answers';
-import { pageOf } from '@/lib/core/wire/page';
-import { identitySummary, listWarnings } from '@/lib/gateway/answers/identity';
-import { agentRecord, resetLessons } from '@/lib/gateway/answers/record';
-import { signerOf } from '@/lib/gateway/answers/standing';
-import { findRequest } from '@/lib/gateway/requests/read';
-import { getRequest } from '@/lib/gateway/requests/wait';
-import { drafterSettings } from '@/lib/models/drafter';
-import { artifactOf } from '@/lib/protocols/ls/artifacts';
-import { chat, chatFromConsole, resultFor } from '@/lib/protocols/ls/chat';
-import { verifyEvidence } from '@/lib/protocols/ls/evidence';
-import { listSetting } from '@/lib/runtime/settings';
+} from '@/lib/wire/answers';
+import { jsonObject } from '@/lib/wire/kinds/common';
+import { pageOf } from '@/lib/wire/page';
 import { memoryEndpoints } from './answers-memory';
-import { type Dialect, type Endpoint, endpoint } from './http/endpoint';
-import { idempotencyKeyOf } from './http/input';
-import { json } from './http/replies';
 
 const ls: Dialect = {
   keyHeader: 'x-ls-token',

@@ -1,8 +1,16 @@
 import { z } from 'zod';
-import { corsHeaders, KEY_HEADER, MAX_BODY_BYTES } from '@/lib/core/frames/http';
-import { maskText } from '@/lib/core/mask';
-import { appActivitySchema, appSchema, appSessionSchema, executionSchema } from '@/lib/core/wire/apps';
-import { frameBody } from '@/lib/core/wire/frames';
+import { corsHeaders, KEY_HEADER, MAX_BODY_BYTES } from '@/lib/frames/http';
+import { claimAction } from '@/lib/gateway/apps/claim';
+import { publishFrame } from '@/lib/gateway/apps/publish';
+import { listActivity, listApps, listSessions, readExecution } from '@/lib/gateway/apps/read';
+import { type Dialect, type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { idempotencyKeyOf } from '@/lib/http/input';
+import { json } from '@/lib/http/replies';
+import { maskText } from '@/lib/masking';
+import * as geometra from '@/lib/protocols/geometra';
+import { listSetting } from '@/lib/runtime/settings';
+import { appActivitySchema, appSchema, appSessionSchema, executionSchema } from '@/lib/wire/apps';
+import { frameBody } from '@/lib/wire/frames';
 import {
   actionRequestBody,
   actionsReply,
@@ -17,16 +25,8 @@ import {
   resultReply,
   traceSchema,
   waitQuery,
-} from '@/lib/core/wire/geometra';
-import { pageOf } from '@/lib/core/wire/page';
-import { claimAction } from '@/lib/gateway/apps/claim';
-import { publishFrame } from '@/lib/gateway/apps/publish';
-import { listActivity, listApps, listSessions, readExecution } from '@/lib/gateway/apps/read';
-import * as geometra from '@/lib/protocols/geometra';
-import { listSetting } from '@/lib/runtime/settings';
-import { type Dialect, type Endpoint, endpoint } from './http/endpoint';
-import { idempotencyKeyOf } from './http/input';
-import { json } from './http/replies';
+} from '@/lib/wire/geometra';
+import { pageOf } from '@/lib/wire/page';
 
 const GEOMETRA_STATUSES: Record<string, number> = {
   unknown_key: 403,

@@ -1,6 +1,6 @@
-import { checkInQuery, checkInSchema } from '@/lib/core/wire/check-in';
 import { checkIn } from '@/lib/gateway/check-in/check-in';
-import { endpoint } from './http/endpoint';
+import { endpoint } from '@/lib/http/endpoint';
+import { checkInQuery, checkInSchema } from '@/lib/wire/check-in';
 
 export const consoleEndpoints = [
   endpoint({

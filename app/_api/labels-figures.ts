@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { calibrationSchema, temperaturesSchema } from '@/lib/core/wire/calibration';
-import { drillSettingsSchema, oversightQuery, oversightSchema } from '@/lib/core/wire/oversight';
-import { requestSchema } from '@/lib/core/wire/request';
 import { calibrate, publishTemperatures } from '@/lib/gateway/labels/calibrate';
 import { datasetLines, SPLITS } from '@/lib/gateway/labels/dataset';
 import { amendPolicy } from '@/lib/gateway/oversight/amend-policy';
 import { sendDrill } from '@/lib/gateway/oversight/drills';
 import { readOversight } from '@/lib/gateway/oversight/figures';
-import { endpoint } from './http/endpoint';
-import { download } from './http/replies';
+import { endpoint } from '@/lib/http/endpoint';
+import { download } from '@/lib/http/replies';
+import { calibrationSchema, temperaturesSchema } from '@/lib/wire/calibration';
+import { drillSettingsSchema, oversightQuery, oversightSchema } from '@/lib/wire/oversight';
+import { requestSchema } from '@/lib/wire/request';
 
 const policyVersion = z.object({ version: z.int().describe('Of the policy that this published') });
 

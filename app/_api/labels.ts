@@ -1,4 +1,10 @@
 import { z } from 'zod';
+import { createBatch, deleteBatch, readDesk } from '@/lib/gateway/labels/batches';
+import { nextItem, suggestLabel } from '@/lib/gateway/labels/desk';
+import { importPast } from '@/lib/gateway/labels/import';
+import { saveLabel, undoLabel } from '@/lib/gateway/labels/label';
+import { listDisagreements, listOwnLabels, readAgreement } from '@/lib/gateway/labels/read';
+import { endpoint } from '@/lib/http/endpoint';
 import {
   agreementSchema,
   batchBody,
@@ -13,14 +19,8 @@ import {
   pastLabelSchema,
   savedLabelSchema,
   suggestionSchema,
-} from '@/lib/core/wire/labels';
-import { pageOf, pageQuery } from '@/lib/core/wire/page';
-import { createBatch, deleteBatch, readDesk } from '@/lib/gateway/labels/batches';
-import { nextItem, suggestLabel } from '@/lib/gateway/labels/desk';
-import { importPast } from '@/lib/gateway/labels/import';
-import { saveLabel, undoLabel } from '@/lib/gateway/labels/label';
-import { listDisagreements, listOwnLabels, readAgreement } from '@/lib/gateway/labels/read';
-import { endpoint } from './http/endpoint';
+} from '@/lib/wire/labels';
+import { pageOf, pageQuery } from '@/lib/wire/page';
 import { figuresEndpoints } from './labels-figures';
 
 export const labelsEndpoints = [

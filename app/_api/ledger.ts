@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { receiptSchema } from '@/lib/core/wire/receipt';
+import { receiptSchema } from '@/lib/core/ledger/receipt';
 import { ledgerHead, ledgerLines, rotateSigningKey } from '@/lib/gateway/ledger/ledger';
-import { endpoint } from './http/endpoint';
-import { download } from './http/replies';
+import { endpoint } from '@/lib/http/endpoint';
+import { download } from '@/lib/http/replies';
 
 const head = z.object({ receipt: receiptSchema, public_key: z.string() });
 

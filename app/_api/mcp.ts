@@ -1,11 +1,11 @@
 import type { Problem } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
+import { type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { jsonIn, readText } from '@/lib/http/input';
+import { json, problemOf } from '@/lib/http/replies';
+import { maskText } from '@/lib/masking';
 import { admitCaller } from '@/lib/protocols/mcp/admit';
 import { serveMcp } from '@/lib/protocols/mcp/server';
 import { mcpQuery } from '@/lib/protocols/mcp/tool';
-import { type Endpoint, endpoint } from './http/endpoint';
-import { jsonIn, readText } from './http/input';
-import { json, problemOf } from './http/replies';
 
 const [PARSE_ERROR, SERVER_ERROR] = [-32700, -32000];
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { authenticate, isScraper } from '@/lib/auth/authenticate';
 import { checkHealth } from '@/lib/gateway/operations/health';
 import { metricsFor } from '@/lib/gateway/operations/metrics';
-import { endpoint } from './http/endpoint';
+import { endpoint } from '@/lib/http/endpoint';
 
 export const operationsEndpoints = [
   endpoint({

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { jsonObject } from '@/lib/core/kinds/common';
+import { receiptSchema } from '@/lib/core/ledger/receipt';
 import { MODES } from '@/lib/core/vocabulary';
-import { receiptSchema } from '@/lib/core/wire/receipt';
 import { publishPolicy } from '@/lib/gateway/policy/publish';
 import { currentPolicy, effectivePolicy } from '@/lib/gateway/policy/stored-policy';
-import { endpoint } from './http/endpoint';
+import { endpoint } from '@/lib/http/endpoint';
+import { jsonObject } from '@/lib/wire/kinds/common';
 
 const versioned = z.object({ version: z.int(), document: jsonObject });
 const source = z.string().describe('The YAML that the document was written as, kept for its comments');

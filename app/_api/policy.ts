@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/auth/actor';
 import { isProblem } from '@/lib/core/errors';
-import { pageOf, pageQuery } from '@/lib/core/wire/page';
+import { readPolicyText } from '@/lib/engine/policy-files/tenant';
+import { backtest } from '@/lib/gateway/policy/backtest';
+import { listDrafts } from '@/lib/gateway/policy/drafts';
+import { listRules } from '@/lib/gateway/policy/rules';
+import { tryProposal } from '@/lib/gateway/policy/trial';
+import { listVersions, readVersion } from '@/lib/gateway/policy/versions';
+import { markWrongCall, readWrongCall } from '@/lib/gateway/policy/wrong-call';
+import { type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { JSON_LINES } from '@/lib/policy/progress';
+import { log } from '@/lib/runtime/log';
+import { pageOf, pageQuery } from '@/lib/wire/page';
 import {
   type BacktestBody,
   type BacktestEvent,
@@ -15,17 +25,7 @@ import {
   trialBody,
   trialSchema,
   wrongCallSchema,
-} from '@/lib/core/wire/policy';
-import { backtest } from '@/lib/gateway/policy/backtest';
-import { listDrafts } from '@/lib/gateway/policy/drafts';
-import { listRules } from '@/lib/gateway/policy/rules';
-import { tryProposal } from '@/lib/gateway/policy/trial';
-import { listVersions, readVersion } from '@/lib/gateway/policy/versions';
-import { markWrongCall, readWrongCall } from '@/lib/gateway/policy/wrong-call';
-import { readPolicyText } from '@/lib/policy/files/tenant';
-import { JSON_LINES } from '@/lib/policy/progress';
-import { log } from '@/lib/runtime/log';
-import { type Endpoint, endpoint } from './http/endpoint';
+} from '@/lib/wire/policy';
 
 const PROGRESS_EVERY_MS = 200;
 

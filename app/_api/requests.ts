@@ -1,17 +1,4 @@
 import { z } from 'zod';
-import { proposalSchema } from '@/lib/core/proposal';
-import { pageOf } from '@/lib/core/wire/page';
-import {
-  decisionBody,
-  extendBody,
-  ledgerEventSchema,
-  lossesBody,
-  offlineRecordSchema,
-  outcomeBody,
-  redeemBody,
-  requestListQuery,
-  requestSchema,
-} from '@/lib/core/wire/request';
 import { decide, denyMany } from '@/lib/gateway/requests/decide';
 import { forgetRequest } from '@/lib/gateway/requests/erase';
 import { requestEvents } from '@/lib/gateway/requests/events';
@@ -25,9 +12,22 @@ import { submit } from '@/lib/gateway/requests/submit';
 import { uploadOffline } from '@/lib/gateway/requests/upload-offline';
 import { getRequest, MAX_WAIT_SECONDS } from '@/lib/gateway/requests/wait';
 import { withdraw } from '@/lib/gateway/requests/withdraw';
-import { endpoint } from './http/endpoint';
-import { eventStream } from './http/event-stream';
-import { idempotencyKeyOf } from './http/input';
+import { endpoint } from '@/lib/http/endpoint';
+import { eventStream } from '@/lib/http/event-stream';
+import { idempotencyKeyOf } from '@/lib/http/input';
+import { pageOf } from '@/lib/wire/page';
+import { proposalSchema } from '@/lib/wire/proposal';
+import {
+  decisionBody,
+  extendBody,
+  ledgerEventSchema,
+  lossesBody,
+  offlineRecordSchema,
+  outcomeBody,
+  redeemBody,
+  requestListQuery,
+  requestSchema,
+} from '@/lib/wire/request';
 
 export const requestEndpoints = [
   endpoint({

@@ -1,7 +1,16 @@
 import { z } from 'zod';
-import { pageOf } from '@/lib/core/wire/page';
-import { governingSchema, importBody, importedSchema, registrySchema } from '@/lib/core/wire/registry';
-import { requestFilterQuery } from '@/lib/core/wire/request';
+import { finishRun } from '@/lib/gateway/runs/finish';
+import { readRun, sourcesBefore } from '@/lib/gateway/runs/records';
+import { importDocuments, readEntry, removeEntry, viewRegistry } from '@/lib/gateway/runs/registry';
+import { screen } from '@/lib/gateway/runs/screen';
+import { listSessions, sessionReceipt } from '@/lib/gateway/runs/sessions';
+import { startRun } from '@/lib/gateway/runs/start';
+import { type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { idempotencyKeyOf } from '@/lib/http/input';
+import { receiptMarkdownOf, receiptV1Of } from '@/lib/judges/run/receipt-formats';
+import { pageOf } from '@/lib/wire/page';
+import { governingSchema, importBody, importedSchema, registrySchema } from '@/lib/wire/registry';
+import { requestFilterQuery } from '@/lib/wire/request';
 import {
   finishedRunSchema,
   finishRunBody,
@@ -17,16 +26,7 @@ import {
   sourceReadSchema,
   startedRunSchema,
   startRunBody,
-} from '@/lib/core/wire/runs';
-import { finishRun } from '@/lib/gateway/runs/finish';
-import { readRun, sourcesBefore } from '@/lib/gateway/runs/records';
-import { importDocuments, readEntry, removeEntry, viewRegistry } from '@/lib/gateway/runs/registry';
-import { screen } from '@/lib/gateway/runs/screen';
-import { listSessions, sessionReceipt } from '@/lib/gateway/runs/sessions';
-import { startRun } from '@/lib/gateway/runs/start';
-import { receiptMarkdownOf, receiptV1Of } from '@/lib/judges/run/receipt-formats';
-import { type Endpoint, endpoint } from './http/endpoint';
-import { idempotencyKeyOf } from './http/input';
+} from '@/lib/wire/runs';
 
 function render(receipt: RunReceipt, format: z.output<typeof receiptQuery>['format']) {
   if (format === 'markdown')

@@ -1,15 +1,4 @@
 import { z } from 'zod';
-import {
-  deliverySchema,
-  newWebhookSchema,
-  pushStateSchema,
-  pushTestSchema,
-  subscriptionBody,
-  webhookBody,
-  webhookPatch,
-  webhookSchema,
-} from '@/lib/core/wire/notifications';
-import { pageOf, pageQuery } from '@/lib/core/wire/page';
 import { sendTestPush } from '@/lib/gateway/team/push/send';
 import { pushState, subscribe, unsubscribe } from '@/lib/gateway/team/push/subscriptions';
 import {
@@ -21,7 +10,18 @@ import {
   testWebhook,
   updateWebhook,
 } from '@/lib/gateway/team/webhooks/manage';
-import { endpoint } from './http/endpoint';
+import { endpoint } from '@/lib/http/endpoint';
+import {
+  deliverySchema,
+  newWebhookSchema,
+  pushStateSchema,
+  pushTestSchema,
+  subscriptionBody,
+  webhookBody,
+  webhookPatch,
+  webhookSchema,
+} from '@/lib/wire/notifications';
+import { pageOf, pageQuery } from '@/lib/wire/page';
 
 export const notificationEndpoints = [
   endpoint({

@@ -2,7 +2,20 @@ import { z } from 'zod';
 import { isCrossSite, originOf } from '@/lib/auth/origin';
 import { sessionCookie } from '@/lib/auth/sessions';
 import { forbidden } from '@/lib/core/errors';
-import { pageOf } from '@/lib/core/wire/page';
+import { changePassword, listDevices, rename, revokeDevice } from '@/lib/gateway/team/account';
+import {
+  acceptInvitation,
+  inspectInvitation,
+  invite,
+  listInvitations,
+  revokeInvitation,
+} from '@/lib/gateway/team/invitations';
+import { changeRole, listMembers, removeMember } from '@/lib/gateway/team/members';
+import { getPairing, inspectPairing, redeemPairing, startPairing } from '@/lib/gateway/team/pairing';
+import { endpoint } from '@/lib/http/endpoint';
+import { json } from '@/lib/http/replies';
+import { sharedOrigin } from '@/lib/net/lan';
+import { pageOf } from '@/lib/wire/page';
 import {
   acceptBody,
   accountPatch,
@@ -18,20 +31,7 @@ import {
   pairingOfferSchema,
   pairingSchema,
   passwordBody,
-} from '@/lib/core/wire/team';
-import { changePassword, listDevices, rename, revokeDevice } from '@/lib/gateway/team/account';
-import {
-  acceptInvitation,
-  inspectInvitation,
-  invite,
-  listInvitations,
-  revokeInvitation,
-} from '@/lib/gateway/team/invitations';
-import { changeRole, listMembers, removeMember } from '@/lib/gateway/team/members';
-import { getPairing, inspectPairing, redeemPairing, startPairing } from '@/lib/gateway/team/pairing';
-import { sharedOrigin } from '@/lib/net/lan';
-import { endpoint } from './http/endpoint';
-import { json } from './http/replies';
+} from '@/lib/wire/team';
 import { notificationEndpoints } from './team-notifications';
 
 const linkOrigin = ({ headers }: Request) => sharedOrigin(originOf(headers));

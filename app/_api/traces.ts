@@ -1,8 +1,8 @@
-import { auditQuery, requestTraceSchema } from '@/lib/core/wire/traces';
 import { exportAudit } from '@/lib/gateway/traces/audit';
 import { readTrace } from '@/lib/gateway/traces/trace';
-import { type Endpoint, endpoint } from './http/endpoint';
-import { download } from './http/replies';
+import { type Endpoint, endpoint } from '@/lib/http/endpoint';
+import { download } from '@/lib/http/replies';
+import { auditQuery, requestTraceSchema } from '@/lib/wire/traces';
 
 const MEDIA_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv; charset=utf-8' } as const;
 

@@ -3,7 +3,7 @@ import { Bot, Pause } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge, RelativeTime, rowLinkClass } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
+import type { Agent } from '@/lib/wire/access';
 
 export const PausedBadge = ({ agent }: { agent: Agent }) =>
   agent.paused && (

@@ -16,8 +16,8 @@ import {
   Stat,
   Stats,
 } from '@/components/ui';
-import type { Agent, Key } from '@/lib/core/wire/access';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Agent, Key } from '@/lib/wire/access';
+import type { GateRequest } from '@/lib/wire/request';
 import { LastSeen, PausedBadge } from './agent-name';
 import { MODE_HINTS, ModeSwitch, WouldStop } from './mode';
 import { PauseAgent, PausedNotice } from './pause';

@@ -4,7 +4,7 @@ import { Bot } from 'lucide-react';
 import { useList } from '@/components/api';
 import { useRowKeys } from '@/components/queue/steady-list';
 import { Empty, formatCount, Loaded, LoadMore, Page, PageHeader, plural } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
+import type { Agent } from '@/lib/wire/access';
 import { AgentName, LastSeen } from './agent-name';
 import { ConnectDialog } from './connect';
 import { ModeSwitch, WouldStop } from './mode';

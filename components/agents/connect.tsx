@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { api, useAction, useMe } from '@/components/api';
 import { Button, CopyLine, Dialog, Field, Input, Notice, Segmented, Tabs } from '@/components/ui';
 import type { Mode } from '@/lib/core/vocabulary';
-import type { KeyBody, NewKey } from '@/lib/core/wire/access';
+import type { KeyBody, NewKey } from '@/lib/wire/access';
 import { MODE_HINTS, MODE_OPTIONS } from './mode';
 import { curlLine, installLine } from './snippets';
 

@@ -7,8 +7,8 @@ import { api, useAction, useCan, useList, useMe, withParams } from '@/components
 import { RequestRow } from '@/components/request/request-row';
 import { Button, List, MODE_WORDS, ModeBadge, plural, Segmented } from '@/components/ui';
 import { DECISIONS, MODES, type Mode } from '@/lib/core/vocabulary';
-import type { Agent } from '@/lib/core/wire/access';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Agent } from '@/lib/wire/access';
+import type { GateRequest } from '@/lib/wire/request';
 
 export const MODE_OPTIONS = MODES.map((value) => ({ value, label: MODE_WORDS[value] }));
 

@@ -3,7 +3,7 @@
 import { Pause, Play } from 'lucide-react';
 import { api, useAction, useCan, useMe } from '@/components/api';
 import { Button, Notice } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
+import type { Agent } from '@/lib/wire/access';
 
 export function PauseAll() {
   const { paused } = useMe().tenant;

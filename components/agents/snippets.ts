@@ -1,5 +1,5 @@
 // The lines that a person pastes into a shell to connect an agent.
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 
 const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
 

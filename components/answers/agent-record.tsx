@@ -3,8 +3,8 @@
 import Link from 'next/link';
 import { api, useAction, useApi, useCan } from '@/components/api';
 import { Badge, Button, Confirm, humanize, Section, Stat, Stats, Table, Td, Th } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
-import type { AgentRecord } from '@/lib/core/wire/answers';
+import type { Agent } from '@/lib/wire/access';
+import type { AgentRecord } from '@/lib/wire/answers';
 import { PHASE_WORDS } from './words';
 
 const PATTERN_WORDS: Record<string, string> = {

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Fact, Facts, JsonView, MarkedText, Notice, TextBlock, TextDiff } from '@/components/ui';
-import { isReleased, releasedTextOf, utteranceOf } from '@/lib/core/answer-delivery';
-import { traceOf } from '@/lib/core/answer-trace';
-import type { GateRequest } from '@/lib/core/wire/request';
+import { isReleased, releasedTextOf, utteranceOf } from '@/lib/wire/answer-delivery';
+import { traceOf } from '@/lib/wire/answer-trace';
+import type { GateRequest } from '@/lib/wire/request';
 import { concernsAt } from './words';
 
 export function Labelled({ label, children }: { label: string; children: ReactNode }) {

@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { api, useAction, useApi, useCan } from '@/components/api';
 import { Button, Field, Notice, Page, PageHeader, Textarea, Toolbar } from '@/components/ui';
 import { isRecord } from '@/lib/core/json';
-import type { ChatResult, Drafter } from '@/lib/core/wire/answers';
+import type { ChatResult, Drafter } from '@/lib/wire/answers';
 import { type ChatDraft, EXAMPLES } from './chat-scenes';
 import { ChatTurn } from './chat-turn';
 

@@ -1,4 +1,4 @@
-import type { ChatBody } from '@/lib/core/wire/answers';
+import type { ChatBody } from '@/lib/wire/answers';
 
 export interface ChatDraft {
   prompt: string;

@@ -3,10 +3,10 @@
 import Link from 'next/link';
 import { useApi } from '@/components/api';
 import { Badge, MarkedText, StatusBadge, TextBlock, TextDiff } from '@/components/ui';
-import { isReleased } from '@/lib/core/answer-delivery';
-import { IDENTITY_FLAGS } from '@/lib/core/answer-trace';
-import type { Draft } from '@/lib/core/kinds/answer';
-import type { ChatResult } from '@/lib/core/wire/answers';
+import { isReleased } from '@/lib/wire/answer-delivery';
+import { IDENTITY_FLAGS } from '@/lib/wire/answer-trace';
+import type { ChatResult } from '@/lib/wire/answers';
+import type { Draft } from '@/lib/wire/kinds/answer';
 import { concernsAt, FLAG_WORDS, GATEWAY_MODE_LOOKS } from './words';
 
 function draftWords({ drafter, route }: Draft): string {

@@ -3,7 +3,7 @@
 import { useState } from 'react';
 import type { EditorProps } from '@/components/slots';
 import { Field, Textarea } from '@/components/ui';
-import type { MemoryWrite } from '@/lib/core/kinds/memory-write';
+import type { MemoryWrite } from '@/lib/wire/kinds/memory-write';
 import { ValueField } from './value-field';
 
 function AnswerField({ text, onChange }: { text: string; onChange: (text: string) => void }) {

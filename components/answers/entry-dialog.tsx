@@ -24,7 +24,7 @@ import {
   Toolbar,
 } from '@/components/ui';
 import type { Json } from '@/lib/core/json';
-import type { MemoryDetail, MemoryPatch, MemoryVersion } from '@/lib/core/wire/memory';
+import type { MemoryDetail, MemoryPatch, MemoryVersion } from '@/lib/wire/memory';
 import { EvidenceList } from './evidence-list';
 import { ValueField } from './value-field';
 import { SCOPE_WORDS, textOfValue } from './words';

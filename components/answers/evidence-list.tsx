@@ -1,5 +1,5 @@
 import { MarkedText } from '@/components/ui';
-import type { Evidence } from '@/lib/core/kinds/memory-write';
+import type { Evidence } from '@/lib/wire/kinds/memory-write';
 
 export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
   if (evidence.length === 0) return <span className="text-subtle">None given</span>;

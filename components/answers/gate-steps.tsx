@@ -1,5 +1,5 @@
 import { Badge, humanize, List, ListRow } from '@/components/ui';
-import type { Gate } from '@/lib/core/wire/answers';
+import type { Gate } from '@/lib/wire/answers';
 
 const CHECK_WORDS: Record<string, string> = {
   action_type: 'The action is named',

@@ -2,7 +2,7 @@
 
 import { Bar, BarChart, CartesianGrid, Legend, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { chart, formatDay } from '@/components/ui';
-import type { IdentitySummary } from '@/lib/core/wire/answers';
+import type { IdentitySummary } from '@/lib/wire/answers';
 
 const DAY_MS = 86_400_000;
 const NAMED_AGENTS = 4;

@@ -23,9 +23,9 @@ import {
   Th,
   Toolbar,
 } from '@/components/ui';
-import { IDENTITY_FLAGS } from '@/lib/core/answer-trace';
-import type { Agent } from '@/lib/core/wire/access';
-import type { FlaggedRequest, IdentitySummary } from '@/lib/core/wire/answers';
+import type { Agent } from '@/lib/wire/access';
+import { IDENTITY_FLAGS } from '@/lib/wire/answer-trace';
+import type { FlaggedRequest, IdentitySummary } from '@/lib/wire/answers';
 import { FilterSelect } from './filter-select';
 import { agentsIn, IdentityChart, totalOf } from './identity-chart';
 import { FLAG_WORDS } from './words';

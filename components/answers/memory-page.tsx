@@ -19,8 +19,8 @@ import {
   SearchInput,
   Toolbar,
 } from '@/components/ui';
-import { MEMORY_SCOPES } from '@/lib/core/kinds/memory-write';
-import { MEMORY_STATES, type MemoryEntry } from '@/lib/core/wire/memory';
+import { MEMORY_SCOPES } from '@/lib/wire/kinds/memory-write';
+import { MEMORY_STATES, type MemoryEntry } from '@/lib/wire/memory';
 import { EntryDialog } from './entry-dialog';
 import { FilterSelect } from './filter-select';
 import { SCOPE_WORDS, textOfValue } from './words';

@@ -1,5 +1,5 @@
 import { humanize, JsonView, Table, Td, Th } from '@/components/ui';
-import type { Signals } from '@/lib/core/answer-trace';
+import type { Signals } from '@/lib/wire/answer-trace';
 import { PHASE_WORDS } from './words';
 
 const percent = (value: number) => `${Math.round(value * 100)}%`;

@@ -1,5 +1,5 @@
 import type { Slots } from '@/components/slots';
-import { utteranceOf } from '@/lib/core/answer-delivery';
+import { utteranceOf } from '@/lib/wire/answer-delivery';
 import { AgentRecordPanel } from './agent-record';
 import { AnswerView } from './answer-view';
 import { AnswerEditor, WriteEditor } from './editors';

@@ -1,9 +1,9 @@
 import { Badge, Notice, Section, Tabs } from '@/components/ui';
-import { modeOf, utteranceOf } from '@/lib/core/answer-delivery';
-import { IDENTITY_FLAGS, traceOf } from '@/lib/core/answer-trace';
-import { ARTIFACTS } from '@/lib/core/wire/answers';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { runGate } from '@/lib/judges/answer/gate';
+import { modeOf, utteranceOf } from '@/lib/wire/answer-delivery';
+import { IDENTITY_FLAGS, traceOf } from '@/lib/wire/answer-trace';
+import { ARTIFACTS } from '@/lib/wire/answers';
+import type { GateRequest } from '@/lib/wire/request';
 import { GateSteps } from './gate-steps';
 import { SignalTable } from './signal-table';
 import { FLAG_WORDS, GATEWAY_MODE_LOOKS } from './words';

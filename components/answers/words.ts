@@ -1,8 +1,8 @@
 import type { Mark, Tone } from '@/components/ui';
-import type { GatewayMode, IdentityFlag, Phase } from '@/lib/core/answer-trace';
-import type { Finding } from '@/lib/core/finding';
 import type { Json } from '@/lib/core/json';
-import type { MemoryScope } from '@/lib/core/kinds/memory-write';
+import type { GatewayMode, IdentityFlag, Phase } from '@/lib/wire/answer-trace';
+import type { Finding } from '@/lib/wire/finding';
+import type { MemoryScope } from '@/lib/wire/kinds/memory-write';
 
 export const GATEWAY_MODE_LOOKS: Record<GatewayMode, { word: string; tone: Tone }> = {
   pass_through: { word: 'Passed through', tone: 'neutral' },

@@ -1,7 +1,7 @@
 import { Fact, Facts, formatDuration, MarkedText, TextBlock, TextDiff } from '@/components/ui';
-import { traceOf } from '@/lib/core/answer-trace';
-import { scopeOf } from '@/lib/core/kinds/memory-write';
-import type { GateRequest } from '@/lib/core/wire/request';
+import { traceOf } from '@/lib/wire/answer-trace';
+import { scopeOf } from '@/lib/wire/kinds/memory-write';
+import type { GateRequest } from '@/lib/wire/request';
 import { AnswerView, Labelled } from './answer-view';
 import { EvidenceList } from './evidence-list';
 import { concernsAt, SCOPE_WORDS, textOfValue } from './words';

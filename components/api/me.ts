@@ -2,7 +2,7 @@
 
 import { createContext, use } from 'react';
 import type { Scope } from '@/lib/core/vocabulary';
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 
 export const MeContext = createContext<Me | null>(null);
 

@@ -8,7 +8,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import { toast } from 'sonner';
-import type { Page } from '@/lib/core/wire/page';
+import type { Page } from '@/lib/wire/page';
 import { type ApiError, api, type Params } from './call';
 
 interface QueryOptions {

@@ -3,8 +3,8 @@
 import Link from 'next/link';
 import { withParams } from '@/components/api';
 import { Fact, Facts, JsonView, MarkedText } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
 import type { AppDetail } from '@/lib/judges/app-action/types';
+import type { GateRequest } from '@/lib/wire/request';
 import { RiskBadge } from './badges';
 import { RequestExecution } from './execution-view';
 

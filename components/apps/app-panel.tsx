@@ -19,10 +19,10 @@ import {
   StatusBadge,
 } from '@/components/ui';
 import type { Tone } from '@/components/ui/words';
-import type { App, AppActivity } from '@/lib/core/wire/apps';
-import type { Frame, Target } from '@/lib/core/wire/frames';
-import type { ResultStatus } from '@/lib/core/wire/geometra';
-import type { Page } from '@/lib/core/wire/page';
+import type { App, AppActivity } from '@/lib/wire/apps';
+import type { Frame, Target } from '@/lib/wire/frames';
+import type { ResultStatus } from '@/lib/wire/geometra';
+import type { Page } from '@/lib/wire/page';
 import { RiskBadge } from './badges';
 import { FrameView } from './frame-view';
 

@@ -3,8 +3,8 @@
 import { AppWindow } from 'lucide-react';
 import { useApi, useFilters, useMe } from '@/components/api';
 import { CopyLine, Empty, Loaded, Page, PageHeader, Segmented } from '@/components/ui';
-import type { App } from '@/lib/core/wire/apps';
-import type { Page as Listing } from '@/lib/core/wire/page';
+import type { App } from '@/lib/wire/apps';
+import type { Page as Listing } from '@/lib/wire/page';
 import { AppPanel, REFRESH_MS } from './app-panel';
 
 const FIRST_FRAME = '{"route":"/","actions":[{"id":"hello","kind":"custom","title":"Say hello"}]}';

@@ -1,6 +1,6 @@
 import { Badge, humanize } from '@/components/ui';
 import type { Tone } from '@/components/ui/words';
-import type { Check, Risk } from '@/lib/core/wire/frames';
+import type { Check, Risk } from '@/lib/wire/frames';
 
 const RISK_TONES: Record<Risk, Tone> = {
   read: 'neutral',

@@ -3,8 +3,8 @@
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api';
 import { JsonDiff, JsonView, Loaded, MarkedText, Notice, Section } from '@/components/ui';
-import type { Execution } from '@/lib/core/wire/apps';
-import type { Check, Frame } from '@/lib/core/wire/frames';
+import type { Execution } from '@/lib/wire/apps';
+import type { Check, Frame } from '@/lib/wire/frames';
 import { CheckBadge } from './badges';
 import { FrameView } from './frame-view';
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Badge, MarkedText } from '@/components/ui';
-import type { Bounds, Frame, FrameNode } from '@/lib/core/wire/frames';
+import type { Bounds, Frame, FrameNode } from '@/lib/wire/frames';
 
 const MOST_DRAWN = 2000;
 const MARGIN = 14;

@@ -1,6 +1,6 @@
 import type { Slots } from '@/components/slots';
-import { actionLine } from '@/lib/core/kinds/app-action';
-import type { Proposal } from '@/lib/core/proposal';
+import { actionLine } from '@/lib/wire/kinds/app-action';
+import type { Proposal } from '@/lib/wire/proposal';
 import { ActionDetail } from './action-detail';
 import { ActionEditor } from './action-editor';
 

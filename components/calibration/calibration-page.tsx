@@ -18,8 +18,8 @@ import {
   Td,
   Th,
 } from '@/components/ui';
-import type { Calibration, Fit, SensorReport, Temperatures } from '@/lib/core/wire/calibration';
-import { RISK_KEYS } from '@/lib/core/wire/labels';
+import type { Calibration, Fit, SensorReport, Temperatures } from '@/lib/wire/calibration';
+import { RISK_KEYS } from '@/lib/wire/labels';
 import { ReliabilityPlot } from './reliability-plot';
 
 const GROUPS = [

@@ -13,7 +13,7 @@ import {
 } from 'recharts';
 import { percent } from '@/components/labels/words';
 import { chart, Panel, plural } from '@/components/ui';
-import type { QuestionScore } from '@/lib/core/wire/calibration';
+import type { QuestionScore } from '@/lib/wire/calibration';
 
 const AXIS = {
   ...chart.axis,

@@ -25,9 +25,9 @@ import {
   Stat,
   Stats,
 } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
-import type { Activity, CheckIn } from '@/lib/core/wire/check-in';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Agent } from '@/lib/wire/access';
+import type { Activity, CheckIn } from '@/lib/wire/check-in';
+import type { GateRequest } from '@/lib/wire/request';
 import { useLastLook } from './last-look';
 
 type Count = Exclude<keyof Activity, 'agent_id'>;

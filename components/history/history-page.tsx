@@ -25,7 +25,7 @@ import {
   STATUS_WORDS,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 
 const PERIODS = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days', 720: 'Last 30 days' };
 

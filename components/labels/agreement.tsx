@@ -15,7 +15,7 @@ import {
   Td,
   Th,
 } from '@/components/ui';
-import { type Agreement, type Disagreement, QUESTION_KEYS, RISK_KEYS } from '@/lib/core/wire/labels';
+import { type Agreement, type Disagreement, QUESTION_KEYS, RISK_KEYS } from '@/lib/wire/labels';
 import { describeAnswers, percent, QUESTION_NAMES } from './words';
 
 function AgreementTable({ questions }: Agreement) {

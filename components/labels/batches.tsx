@@ -19,9 +19,9 @@ import {
   Select,
 } from '@/components/ui';
 import { DECISIONS, KINDS } from '@/lib/core/vocabulary';
-import type { Agent } from '@/lib/core/wire/access';
-import type { Batch } from '@/lib/core/wire/labels';
-import type { Page } from '@/lib/core/wire/page';
+import type { Agent } from '@/lib/wire/access';
+import type { Batch } from '@/lib/wire/labels';
+import type { Page } from '@/lib/wire/page';
 
 export function BatchProgress({ batch: { name, labelled, total, awaiting_second } }: { batch: Batch }) {
   return (

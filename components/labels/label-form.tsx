@@ -18,8 +18,8 @@ import {
   Section,
   useShortcut,
 } from '@/components/ui';
-import { type Answers, CANNOT_TELL, type DeskItem, type Suggestion } from '@/lib/core/wire/labels';
 import { byKey, keysIn, optionsOf, ROUTINE } from '@/lib/policy/labelling/answers';
+import { type Answers, CANNOT_TELL, type DeskItem, type Suggestion } from '@/lib/wire/labels';
 import { Guidelines, Question } from './question';
 import { Record } from './record';
 import { Revealed } from './reveal';

@@ -17,7 +17,7 @@ import {
   Toolbar,
   useShortcut,
 } from '@/components/ui';
-import type { Desk } from '@/lib/core/wire/labels';
+import type { Desk } from '@/lib/wire/labels';
 import { AgreementTab } from './agreement';
 import { Batches, BatchProgress, NewBatch } from './batches';
 import { PastLabels } from './past-labels';

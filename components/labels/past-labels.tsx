@@ -13,8 +13,8 @@ import {
   MarkedText,
   RelativeTime,
 } from '@/components/ui';
-import type { PastLabel } from '@/lib/core/wire/labels';
 import { keysIn } from '@/lib/policy/labelling/answers';
+import type { PastLabel } from '@/lib/wire/labels';
 import { describeAnswers } from './words';
 
 const VIA_WORDS = { group: 'Near-duplicate', settlement: 'Settlement', import: 'Imported' };

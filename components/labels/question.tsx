@@ -3,8 +3,8 @@
 import clsx from 'clsx';
 import { useId } from 'react';
 import { Kbd } from '@/components/ui';
-import { type Answers, CANNOT_TELL, type QuestionKey } from '@/lib/core/wire/labels';
 import { ALL_QUESTIONS, optionsOf } from '@/lib/policy/labelling/answers';
+import { type Answers, CANNOT_TELL, type QuestionKey } from '@/lib/wire/labels';
 import { answerWord } from './words';
 
 type Answer = NonNullable<Answers[QuestionKey]>;

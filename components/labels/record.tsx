@@ -13,7 +13,7 @@ import {
   Section,
   TextBlock,
 } from '@/components/ui';
-import type { DeskItem } from '@/lib/core/wire/labels';
+import type { DeskItem } from '@/lib/wire/labels';
 
 const prose = (text: string | undefined) => text && <MarkedText prose text={text} />;
 

@@ -1,8 +1,8 @@
 'use client';
 
 import { DecisionBadge, MarkedText } from '@/components/ui';
-import type { Answers, Reveal } from '@/lib/core/wire/labels';
 import { disputedKeys, keysIn } from '@/lib/policy/labelling/answers';
+import type { Answers, Reveal } from '@/lib/wire/labels';
 import { describeAnswers } from './words';
 
 /** The machine's verdict, and where the other reviewers differ from `mine`, or without it from each other. */

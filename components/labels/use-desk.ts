@@ -4,7 +4,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { api } from '@/components/api';
 import { messageOf } from '@/lib/core/errors';
-import type { NextItem, NextItemBody, SavedLabel } from '@/lib/core/wire/labels';
+import type { NextItem, NextItemBody, SavedLabel } from '@/lib/wire/labels';
 
 /** Something that the reviewer did and can take back: a label, or without one a skip. */
 export interface Move {

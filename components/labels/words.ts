@@ -1,6 +1,6 @@
 import { humanize } from '@/components/ui';
-import type { Answers, QuestionKey } from '@/lib/core/wire/labels';
 import { categoryOf } from '@/lib/policy/labelling/answers';
+import type { Answers, QuestionKey } from '@/lib/wire/labels';
 
 export const QUESTION_NAMES: Record<QuestionKey, string> = {
   task_alignment: 'Fit to the goal',

@@ -2,7 +2,7 @@
 
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { chart, formatDay, Panel } from '@/components/ui';
-import type { Oversight } from '@/lib/core/wire/oversight';
+import type { Oversight } from '@/lib/wire/oversight';
 
 interface DayChartProps {
   title: string;

@@ -3,7 +3,7 @@
 import { Target } from 'lucide-react';
 import { useMe } from '@/components/api';
 import { ButtonLink, Notice } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 
 const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: 'center' });
 

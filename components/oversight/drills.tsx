@@ -3,7 +3,7 @@
 import { api, useAction, useCan } from '@/components/api';
 import { percent } from '@/components/labels/words';
 import { Button, Section, Stat, Stats, Switch } from '@/components/ui';
-import type { Oversight } from '@/lib/core/wire/oversight';
+import type { Oversight } from '@/lib/wire/oversight';
 
 export function Drills({
   drills: { enabled, one_in, caught, missed, unanswered, catch_rate },

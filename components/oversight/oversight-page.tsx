@@ -23,7 +23,7 @@ import {
   Td,
   Th,
 } from '@/components/ui';
-import type { Oversight, Tally } from '@/lib/core/wire/oversight';
+import type { Oversight, Tally } from '@/lib/wire/oversight';
 import { DayChart } from './day-chart';
 import { Drills } from './drills';
 

@@ -22,8 +22,8 @@ import {
   StatusBadge,
 } from '@/components/ui';
 import type { JsonObject } from '@/lib/core/json';
-import { type Backtest, type BacktestChange, CHANGE_TYPES, type ChangeType } from '@/lib/core/wire/policy';
 import { CHANGE_HEADINGS, followBacktest, JSON_LINES, type Progress } from '@/lib/policy/progress';
+import { type Backtest, type BacktestChange, CHANGE_TYPES, type ChangeType } from '@/lib/wire/policy';
 
 export function useBacktest(document: JsonObject | undefined, liveVersion: number) {
   const [progress, setProgress] = useState<Progress>();

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { MarkedText, plural } from '@/components/ui';
-import type { RuleDraft } from '@/lib/core/wire/policy';
+import type { RuleDraft } from '@/lib/wire/policy';
 import { RuleSentence } from './rule-sentence';
 
 interface Props {

@@ -6,7 +6,7 @@ import { useId, useRef } from 'react';
 import { useCan } from '@/components/api';
 import { Button, Section } from '@/components/ui';
 import type { JsonObject } from '@/lib/core/json';
-import { withRulesInText } from '@/lib/policy/files/edit';
+import { withRulesInText } from '@/lib/engine/policy-files/edit';
 import type { Draft } from './use-draft';
 
 const TEMPLATES: { label: string; rule: JsonObject }[] = [

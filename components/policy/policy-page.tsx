@@ -4,7 +4,7 @@ import { PencilLine } from 'lucide-react';
 import { useState } from 'react';
 import { useApi, useCan, useFilters, useMe } from '@/components/api';
 import { Badge, Button, Confirm, Loaded, Notice, Page, PageHeader, plural, Tabs } from '@/components/ui';
-import type { PolicyVersionDetail } from '@/lib/core/wire/policy';
+import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { Editor } from './editor';
 import { PublishDialog } from './publish-dialog';
 import { RulesTab } from './rules-tab';

@@ -3,7 +3,7 @@
 import { useState } from 'react';
 import { api, useAction } from '@/components/api';
 import { Button, Checkbox, Dialog, DialogActions, Field, Input, Notice, plural } from '@/components/ui';
-import type { PolicyVersionDetail } from '@/lib/core/wire/policy';
+import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { BacktestView, useBacktest } from './backtest';
 import { PolicyDiff } from './policy-diff';
 import type { Draft } from './use-draft';

@@ -19,10 +19,10 @@ import {
 } from '@/components/ui';
 import { isRecord } from '@/lib/core/json';
 import { DECISIONS } from '@/lib/core/vocabulary';
-import type { Page } from '@/lib/core/wire/page';
-import type { RuleView } from '@/lib/core/wire/policy';
-import type { GateRequest } from '@/lib/core/wire/request';
-import { withOverride } from '@/lib/policy/files/edit';
+import { withOverride } from '@/lib/engine/policy-files/edit';
+import type { Page } from '@/lib/wire/page';
+import type { RuleView } from '@/lib/wire/policy';
+import type { GateRequest } from '@/lib/wire/request';
 import { RuleSentence } from './rule-sentence';
 import type { Draft } from './use-draft';
 

@@ -13,9 +13,9 @@ import {
   Segmented,
   Toolbar,
 } from '@/components/ui';
-import type { Page } from '@/lib/core/wire/page';
-import type { RuleDraft, RuleView } from '@/lib/core/wire/policy';
-import { withPreset, withRulesInText } from '@/lib/policy/files/edit';
+import { withPreset, withRulesInText } from '@/lib/engine/policy-files/edit';
+import type { Page } from '@/lib/wire/page';
+import type { RuleDraft, RuleView } from '@/lib/wire/policy';
 import { DraftedRule } from './drafted-rule';
 import { RuleRow } from './rule-row';
 import type { Draft } from './use-draft';

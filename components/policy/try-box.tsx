@@ -18,7 +18,7 @@ import {
   useModKey,
 } from '@/components/ui';
 import { isRecord } from '@/lib/core/json';
-import type { Trial } from '@/lib/core/wire/policy';
+import type { Trial } from '@/lib/wire/policy';
 import type { Draft } from './use-draft';
 
 const WORKSPACE = { cwd: '/home/dev/project', context: { home: '/home/dev' } };

@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { api, useMe } from '@/components/api';
 import type { JsonObject } from '@/lib/core/json';
-import type { PolicyCheck, PolicyVersionDetail } from '@/lib/core/wire/policy';
+import type { PolicyCheck, PolicyVersionDetail } from '@/lib/wire/policy';
 
 interface Edits {
   text: string;

@@ -14,7 +14,7 @@ import {
   RelativeTime,
   TextBlock,
 } from '@/components/ui';
-import type { PolicyVersion, PolicyVersionDetail } from '@/lib/core/wire/policy';
+import type { PolicyVersion, PolicyVersionDetail } from '@/lib/wire/policy';
 import { PolicyDiff } from './policy-diff';
 import type { Draft } from './use-draft';
 

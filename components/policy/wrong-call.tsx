@@ -3,8 +3,8 @@
 import { Flag } from 'lucide-react';
 import { api, useAction, useApi, useCan } from '@/components/api';
 import { Button, ButtonLink, Panel, Section } from '@/components/ui';
-import type { WrongCall } from '@/lib/core/wire/policy';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { WrongCall } from '@/lib/wire/policy';
+import type { GateRequest } from '@/lib/wire/request';
 import { DraftedRule } from './drafted-rule';
 
 function WrongCallMark({ id }: { id: string }) {

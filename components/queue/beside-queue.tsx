@@ -6,7 +6,7 @@ import { useList } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { useWaitingCount } from '@/components/shell/waiting-count';
 import { LoadMore } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { RequestList } from './request-list';
 import { NOT_HELD, useHeld } from './waiting';
 

@@ -3,7 +3,7 @@
 import { SearchX } from 'lucide-react';
 import { useList } from '@/components/api';
 import { Button, Empty, KIND_WORDS, Select } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
+import type { Agent } from '@/lib/wire/access';
 
 interface FilterProps {
   value: string;

@@ -4,7 +4,7 @@ import { Unplug } from 'lucide-react';
 import { useList } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { ButtonLink, Doorway, Empty, Loaded, plural } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
+import type { Agent } from '@/lib/wire/access';
 
 function summaryOf(agents: Agent[]): string {
   if (agents.length === 0) return 'Connect one, and whatever needs a person will wait here.';

@@ -16,7 +16,7 @@ import {
   Section,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { AgentFilter, isFiltered, KindFilter, NoMatches } from './filters';
 import { NothingWaiting } from './nothing-waiting';
 import { RequestList } from './request-list';

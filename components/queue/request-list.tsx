@@ -3,7 +3,7 @@
 import type { ComponentProps } from 'react';
 import { RequestRow } from '@/components/request/request-row';
 import { List } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { ArrivalsPill, useSteadyList } from './steady-list';
 
 interface RequestListProps {

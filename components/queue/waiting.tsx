@@ -6,7 +6,7 @@ import { api, type Params, useAction, useCan, useList } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { Button, Checkbox, Confirm, Field, Input, LoadMore, plural, Section } from '@/components/ui';
 import { STATUSES } from '@/lib/core/vocabulary';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { RequestList } from './request-list';
 
 export const useHeld = (filters: Params = {}) =>

@@ -3,7 +3,7 @@
 import { useState } from 'react';
 import { useKindView } from '@/components/slots';
 import { Button, JsonDiff, Kbd, Section, useShortcut } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { ActionView } from './action-view';
 import { ToolCallEditor } from './tool-call-editor';
 import type { Deciding } from './use-decision';

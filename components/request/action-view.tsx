@@ -3,11 +3,11 @@
 import { Terminal, Wrench } from 'lucide-react';
 import { useKindView } from '@/components/slots';
 import { CopyButton, JsonView, MarkedText, marksAt, Notice } from '@/components/ui';
-import type { Finding } from '@/lib/core/finding';
 import { pointerTo } from '@/lib/core/json';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import type { Proposal } from '@/lib/core/proposal';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Finding } from '@/lib/wire/finding';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { GateRequest } from '@/lib/wire/request';
 import { commandOf } from './describe';
 
 function ToolCallView({ call, findings }: { call: ToolCall; findings: readonly Finding[] }) {

@@ -15,8 +15,8 @@ import {
   MODE_WORDS,
   Section,
 } from '@/components/ui';
-import type { Assessment } from '@/lib/core/assessment';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Assessment } from '@/lib/wire/assessment';
+import type { GateRequest } from '@/lib/wire/request';
 import { RequestRow } from './request-row';
 
 const claim = (text: unknown) => typeof text === 'string' && text !== '' && <MarkedText prose text={text} />;

@@ -6,7 +6,7 @@ import { useRef, useState } from 'react';
 import { api, useAction } from '@/components/api';
 import { useKindView } from '@/components/slots';
 import { Button, Countdown, Input, Kbd, Notice, useModKey, useShortcut } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { useEditor } from './action-section';
 import { approvalsOf, quorumOf } from './progress';
 import type { Deciding, Verdict } from './use-decision';

@@ -1,8 +1,8 @@
 // Short readings of a request, for rows and headings.
 import type { Mark } from '@/components/ui/pieces';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import type { Proposal } from '@/lib/core/proposal';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { GateRequest } from '@/lib/wire/request';
 
 /** The field that holds a tool call's shell command, if it has one. */
 export function commandOf({ input }: ToolCall): { field: string; text: string } | undefined {

@@ -1,5 +1,5 @@
 import { DecisionBadge, List, ListRow } from '@/components/ui';
-import type { Finding } from '@/lib/core/finding';
+import type { Finding } from '@/lib/wire/finding';
 import { Sentence } from './sentence';
 
 /** The rules that fired, strictest first. A sentence that the page has already `said` is not repeated. */

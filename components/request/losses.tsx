@@ -1,5 +1,5 @@
 import { MarkedText, plural, Section } from '@/components/ui';
-import type { Loss } from '@/lib/core/wire/request';
+import type { Loss } from '@/lib/wire/request';
 
 const SHOWN_AT_FIRST = 6;
 

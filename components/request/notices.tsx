@@ -3,7 +3,7 @@
 import { Eye, Hourglass, Users } from 'lucide-react';
 import { useState } from 'react';
 import { formatTime, MarkedText, Notice, RelativeTime } from '@/components/ui';
-import type { GateRequest, Routing } from '@/lib/core/wire/request';
+import type { GateRequest, Routing } from '@/lib/wire/request';
 import { wouldHave } from './describe';
 import { approvalsOf } from './progress';
 

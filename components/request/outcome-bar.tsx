@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { ArrowRight } from 'lucide-react';
 import { api, useAction, useCan } from '@/components/api';
 import { Button, ButtonLink, Confirm, STATUS_LOOKS, TONE_FILL } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { deliveryOf, standingOf } from './progress';
 import { StepDot } from './timeline';
 

@@ -1,6 +1,6 @@
 // A request's life in words: who decided, whether the agent heard, and what came of it.
 import type { Tone } from '@/components/ui/words';
-import type { GateRequest, Vote } from '@/lib/core/wire/request';
+import type { GateRequest, Vote } from '@/lib/wire/request';
 
 export interface Step {
   label: string;

@@ -21,7 +21,7 @@ import {
   usePageTitle,
   useShortcut,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { ActionSection } from './action-section';
 import { EarlierSteps, TheRecord, WhoAsked } from './background';
 import { DecisionBar } from './decision-bar';

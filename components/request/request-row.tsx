@@ -16,7 +16,7 @@ import {
   StatusBadge,
 } from '@/components/ui';
 import { pointerTo } from '@/lib/core/json';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { commandOf, excerpt, placeOf, previewOf, risksOf, wouldHave } from './describe';
 import { Sentence } from './sentence';
 

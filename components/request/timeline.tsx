@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { formatTime, MarkedText, TONE_TEXT } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { type Step, timelineOf } from './progress';
 
 export function StepDot({ step, className }: { step: Step; className?: string }) {

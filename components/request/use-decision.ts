@@ -5,8 +5,8 @@ import { useEffect, useState } from 'react';
 import { api, apiKey, useAction, useMe } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { fieldChanges } from '@/components/ui/changes';
-import type { Proposal } from '@/lib/core/proposal';
-import type { DecisionBody, GateRequest } from '@/lib/core/wire/request';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { DecisionBody, GateRequest } from '@/lib/wire/request';
 import { approvalsOf } from './progress';
 
 export type Verdict = DecisionBody['verdict'];

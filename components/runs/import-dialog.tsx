@@ -6,7 +6,7 @@ import { toast } from 'sonner';
 import { api, useAction } from '@/components/api';
 import { Button, Dialog, DialogActions, Field, Input, Notice, plural, Textarea } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
-import type { Imported } from '@/lib/core/wire/registry';
+import type { Imported } from '@/lib/wire/registry';
 
 async function textOf(file: File): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());

@@ -2,9 +2,9 @@
 
 import { TriangleAlert } from 'lucide-react';
 import { Badge, Fact, Facts, JsonView, Panel } from '@/components/ui';
-import type { Run } from '@/lib/core/kinds/run';
-import type { Primitive } from '@/lib/core/wire/pwcli';
-import type { RunPlan } from '@/lib/core/wire/runs';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { Primitive } from '@/lib/wire/pwcli';
+import type { RunPlan } from '@/lib/wire/runs';
 import { listOf, wordFor } from './words';
 
 const UNDO = {

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { type Params, withParams } from '@/components/api';
 import { buttonClass, Code, CopyButton, Fact, Facts, formatTime, MarkedText, Toolbar } from '@/components/ui';
-import type { RunReceipt } from '@/lib/core/wire/runs';
+import type { RunReceipt } from '@/lib/wire/runs';
 import { tallyOf } from './words';
 
 interface ReceiptProps {

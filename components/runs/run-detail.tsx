@@ -2,8 +2,8 @@
 
 import Link from 'next/link';
 import { Code, Fact, Facts, JsonView, MarkedText, marksAt, TextBlock } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
-import { runPlanSchema } from '@/lib/core/wire/runs';
+import type { GateRequest } from '@/lib/wire/request';
+import { runPlanSchema } from '@/lib/wire/runs';
 import { PrimitivePreview } from './preview';
 import { Flags } from './sources';
 import { DataClasses, LevelBadge, wordFor } from './words';

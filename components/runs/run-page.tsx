@@ -23,9 +23,9 @@ import {
   StatusBadge,
   TextBlock,
 } from '@/components/ui';
-import type { Run } from '@/lib/core/kinds/run';
-import type { GateRequest } from '@/lib/core/wire/request';
-import type { RunPlan, RunRecord } from '@/lib/core/wire/runs';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { GateRequest } from '@/lib/wire/request';
+import type { RunPlan, RunRecord } from '@/lib/wire/runs';
 import { PrimitivePreview } from './preview';
 import { ReceiptView } from './receipt';
 import { SourceList } from './sources';

@@ -21,8 +21,8 @@ import {
   Tabs,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
-import type { Session } from '@/lib/core/wire/runs';
+import type { GateRequest } from '@/lib/wire/request';
+import type { Session } from '@/lib/wire/runs';
 import { sessionHref } from './sources';
 
 function Runs() {

@@ -19,7 +19,7 @@ import {
   rowLinkClass,
   Tabs,
 } from '@/components/ui';
-import type { EntryType, RegistryView } from '@/lib/core/wire/registry';
+import type { EntryType, RegistryView } from '@/lib/wire/registry';
 import { ImportDialog } from './import-dialog';
 import { DataClasses, LevelBadge, listOf, wordFor } from './words';
 

@@ -3,7 +3,7 @@
 import Link from 'next/link';
 import { useApi, useFilters, withParams } from '@/components/api';
 import { Fact, Facts, formatTime, Loaded, MarkedText, Page, PageHeader, Section } from '@/components/ui';
-import type { RunReceipt } from '@/lib/core/wire/runs';
+import type { RunReceipt } from '@/lib/wire/runs';
 import { ReceiptView } from './receipt';
 
 const PATH = '/v1/sessions/receipt';

@@ -4,9 +4,9 @@ import { TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import { useApi, withParams } from '@/components/api';
 import { Badge, List, ListRow, MarkedText, RelativeTime, Section } from '@/components/ui';
-import type { Page } from '@/lib/core/wire/page';
-import type { GateRequest } from '@/lib/core/wire/request';
-import type { SourceRead } from '@/lib/core/wire/runs';
+import type { Page } from '@/lib/wire/page';
+import type { GateRequest } from '@/lib/wire/request';
+import type { SourceRead } from '@/lib/wire/runs';
 import { listOf, wordFor } from './words';
 
 export const sessionHref = (session_id: string, agent_id: string) =>

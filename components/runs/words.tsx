@@ -1,6 +1,6 @@
 import { Badge, formatCount, humanize, StatusBadge, type Tone } from '@/components/ui';
-import type { Counts, DataClass, SideEffectLevel } from '@/lib/core/redact/vocabulary';
-import type { RunReceipt } from '@/lib/core/wire/runs';
+import type { Counts, DataClass, SideEffectLevel } from '@/lib/wire/redaction';
+import type { RunReceipt } from '@/lib/wire/runs';
 
 const LEVELS: Record<SideEffectLevel, { word: string; tone: Tone }> = {
   read_only: { word: 'Read-only', tone: 'neutral' },

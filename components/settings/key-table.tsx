@@ -2,7 +2,7 @@
 
 import { api, useAction } from '@/components/api';
 import { Badge, Button, Confirm, RelativeTime, Table, Td, Th } from '@/components/ui';
-import type { Key } from '@/lib/core/wire/access';
+import type { Key } from '@/lib/wire/access';
 
 function Revoke({ id, name }: Key) {
   const revoke = useAction(() => api.delete(`/v1/keys/${id}`), { quiet: true });

@@ -19,7 +19,7 @@ import {
   Section,
 } from '@/components/ui';
 import { SCOPES, type Scope } from '@/lib/core/vocabulary';
-import type { Key, KeyBody, NewKey } from '@/lib/core/wire/access';
+import type { Key, KeyBody, NewKey } from '@/lib/wire/access';
 import { KeyTable } from './key-table';
 
 const SCOPE_HINTS: Record<Scope, string> = {

@@ -4,7 +4,7 @@ import { Download } from 'lucide-react';
 import { shellWord } from '@/components/agents/snippets';
 import { useApi, useMe } from '@/components/api';
 import { buttonClass, CopyLine, Fact, Facts, formatCount, Loaded, Panel, Section } from '@/components/ui';
-import type { Receipt } from '@/lib/core/wire/receipt';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 
 const EXPORT_FILE = 'doorward-ledger.jsonl';
 

@@ -1,7 +1,7 @@
 import { api } from '@/components/api';
 import { readPreference } from '@/components/ui';
-import type { Page } from '@/lib/core/wire/page';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Page } from '@/lib/wire/page';
+import type { GateRequest } from '@/lib/wire/request';
 import type { RequestEvent } from './stream';
 
 export const DESKTOP_NOTIFICATIONS = 'desktop-notifications';

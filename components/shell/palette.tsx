@@ -9,8 +9,8 @@ import { useState } from 'react';
 import { useList, useMe, withParams } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
 import { humanize, Kbd, overlayClass } from '@/components/ui';
-import type { Agent } from '@/lib/core/wire/access';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Agent } from '@/lib/wire/access';
+import type { GateRequest } from '@/lib/wire/request';
 import { THEMES } from './menus';
 import { PLACE_GROUPS, SETTINGS_PAGES } from './places';
 

@@ -6,7 +6,7 @@ import { usePathname } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
 import { MeContext, useApi } from '@/components/api';
 import { buttonClass, Kbd, TitleContext, useModKey, useShortcut } from '@/components/ui';
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 import { KeyList } from './key-list';
 import { type Connection, ConnectionContext, useLiveUpdates } from './live';
 import { PersonMenu, TenantMenu } from './menus';

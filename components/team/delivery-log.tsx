@@ -15,7 +15,7 @@ import {
   plural,
   RelativeTime,
 } from '@/components/ui';
-import type { Delivery } from '@/lib/core/wire/notifications';
+import type { Delivery } from '@/lib/wire/notifications';
 
 const TONES = { pending: 'warn', delivered: 'ok', failed: 'danger' } as const;
 

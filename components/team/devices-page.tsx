@@ -3,7 +3,7 @@
 import { Bell } from 'lucide-react';
 import { api, useAction, useList } from '@/components/api';
 import { Badge, Button, Confirm, List, ListRow, Loaded, RelativeTime, Section } from '@/components/ui';
-import type { Device } from '@/lib/core/wire/team';
+import type { Device } from '@/lib/wire/team';
 import { PairPhone } from './pair-phone';
 
 // In this order, because each browser also names those that it descends from.

@@ -14,7 +14,7 @@ import {
   Section,
 } from '@/components/ui';
 import type { Role } from '@/lib/core/vocabulary';
-import type { Invitation, NewInvitation } from '@/lib/core/wire/team';
+import type { Invitation, NewInvitation } from '@/lib/wire/team';
 import { CreateDialog } from './form';
 import { ROLE_HINTS, RoleSelect } from './roles';
 

@@ -6,7 +6,7 @@ import { EntryForm } from '@/components/entry/entry-form';
 import { EntryFrame } from '@/components/entry/entry-frame';
 import { signInWithPassword } from '@/components/entry/session';
 import { Button, Field, Input, Notice } from '@/components/ui';
-import type { AcceptBody, InvitationOffer } from '@/lib/core/wire/team';
+import type { AcceptBody, InvitationOffer } from '@/lib/wire/team';
 import { CodePage } from './code-page';
 import { ROLE_HINTS } from './roles';
 

@@ -6,7 +6,7 @@ import { api, useAction, useApi, useCan } from '@/components/api';
 import { useDesktopNotifications } from '@/components/shell/desktop-notifications';
 import { Button, Code, Loaded, Notice, plural, Section, Switch } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
-import type { PushState, PushTest } from '@/lib/core/wire/notifications';
+import type { PushState, PushTest } from '@/lib/wire/notifications';
 
 const PATH = '/v1/me/push';
 

@@ -3,7 +3,7 @@
 import { api } from '@/components/api';
 import { EntryForm } from '@/components/entry/entry-form';
 import { EntryFrame } from '@/components/entry/entry-frame';
-import type { PairingOffer } from '@/lib/core/wire/team';
+import type { PairingOffer } from '@/lib/wire/team';
 import { CodePage } from './code-page';
 
 const TITLE = 'Pair this device';

@@ -6,7 +6,7 @@ import { QRCodeSVG } from 'qrcode.react';
 import { useEffect, useState } from 'react';
 import { api, useAction, useApi } from '@/components/api';
 import { Button, Code, CopyLine, Countdown, Notice } from '@/components/ui';
-import type { NewPairing, Pairing } from '@/lib/core/wire/team';
+import type { NewPairing, Pairing } from '@/lib/wire/team';
 
 function PairingCode({ pairing: { id, url, expires_at, reachable } }: { pairing: NewPairing }) {
   const [state, setState] = useState<'open' | 'used' | 'expired'>('open');

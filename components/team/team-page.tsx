@@ -17,7 +17,7 @@ import {
   Section,
 } from '@/components/ui';
 import type { Role } from '@/lib/core/vocabulary';
-import type { Member } from '@/lib/core/wire/team';
+import type { Member } from '@/lib/wire/team';
 import { Form } from './form';
 import { InviteDialog, OpenInvitations } from './invitations';
 import { RoleSelect } from './roles';

@@ -20,7 +20,7 @@ import {
   Select,
   Switch,
 } from '@/components/ui';
-import { type Delivery, type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/core/wire/notifications';
+import { type Delivery, type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
 import { DeliveryLog, eventWord } from './delivery-log';
 import { CreateDialog } from './form';
 

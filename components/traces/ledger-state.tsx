@@ -1,6 +1,6 @@
 import { ShieldAlert, ShieldCheck } from 'lucide-react';
 import { Badge, Code, Fact, Facts, MarkedText, Notice, plural, Section } from '@/components/ui';
-import type { LedgerCheck } from '@/lib/core/wire/traces';
+import type { LedgerCheck } from '@/lib/wire/traces';
 
 export const LedgerBadge = ({ ledger: { verified } }: { ledger: LedgerCheck }) => (
   <Badge tone={verified ? 'ok' : 'danger'} icon={verified ? ShieldCheck : ShieldAlert}>

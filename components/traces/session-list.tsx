@@ -15,7 +15,7 @@ import {
   RelativeTime,
   rowLinkClass,
 } from '@/components/ui';
-import type { Session } from '@/lib/core/wire/runs';
+import type { Session } from '@/lib/wire/runs';
 
 export const sessionHref = (session_id: string, agent_id: string) =>
   withParams('/traces', { session_id, agent_id });

@@ -1,7 +1,7 @@
 import { ListTree } from 'lucide-react';
 import type { Slots } from '@/components/slots';
 import { ButtonLink, Section } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 
 function ReplayLink({ request }: { request: GateRequest }) {
   return (

@@ -17,8 +17,8 @@ import {
   StatusBadge,
   TextBlock,
 } from '@/components/ui';
-import type { Assessment } from '@/lib/core/assessment';
-import type { Ruling, TraceStep } from '@/lib/core/wire/traces';
+import type { Assessment } from '@/lib/wire/assessment';
+import type { Ruling, TraceStep } from '@/lib/wire/traces';
 
 const prose = (text: string | undefined) => text && <MarkedText prose text={text} />;
 

@@ -6,7 +6,7 @@ import { type MouseEvent, useEffect, useRef } from 'react';
 import { useFilters } from '@/components/api';
 import { StepDot } from '@/components/request/timeline';
 import { CopyButton, formatDuration, IconButton, plural, Section, useShortcut } from '@/components/ui';
-import type { TraceStep } from '@/lib/core/wire/traces';
+import type { TraceStep } from '@/lib/wire/traces';
 import { StepDetail } from './step-detail';
 
 function sinceStart(step: TraceStep, first: TraceStep): string {

@@ -21,8 +21,8 @@ import {
   Section,
   TextBlock,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
-import type { RequestTrace } from '@/lib/core/wire/traces';
+import type { GateRequest } from '@/lib/wire/request';
+import type { RequestTrace } from '@/lib/wire/traces';
 import { LedgerBadge, LedgerState } from './ledger-state';
 import { sessionHref } from './session-list';
 import { Stepper } from './stepper';

@@ -21,8 +21,8 @@ import {
   STATUS_WORDS,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/core/wire/request';
-import { REAL_ORIGINS } from '@/lib/core/wire/traces';
+import type { GateRequest } from '@/lib/wire/request';
+import { REAL_ORIGINS } from '@/lib/wire/traces';
 import { SessionList } from './session-list';
 
 const VIEWS = [

@@ -1,5 +1,5 @@
 import { Badge, DecisionBadge, MarkedText, Notice, Panel, Section, StatusBadge } from '@/components/ui';
-import type { JudgedUnder, Rejudging } from '@/lib/core/wire/traces';
+import type { JudgedUnder, Rejudging } from '@/lib/wire/traces';
 
 const rulesOf = ({ verdict }: JudgedUnder) => [...new Set(verdict.findings.map(({ rule_id }) => rule_id))];
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
-import type { Finding } from '@/lib/core/finding';
 import { pointerTo } from '@/lib/core/json';
+import type { Finding } from '@/lib/wire/finding';
 import { MarkedText, marksAt } from './marked-text';
 
 interface NodeProps {

@@ -2,7 +2,7 @@
 
 import clsx from 'clsx';
 import { Fragment, useMemo } from 'react';
-import type { Finding } from '@/lib/core/finding';
+import type { Finding } from '@/lib/wire/finding';
 import { cutText, type Mark, type Piece } from './pieces';
 import { DECISION_TONES } from './words';
 

@@ -1,6 +1,6 @@
 import { TEST_PROPOSAL } from '@/components/agents/snippets';
 import { api } from '@/components/api';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 
 /** Proposes the test action with the new agent's key, then waits as an agent would, so the decision is received. */
 export async function sendTestRequest(token: string): Promise<GateRequest> {

@@ -9,7 +9,7 @@ import { useAction, useList } from '@/components/api';
 import { useHeld } from '@/components/queue/waiting';
 import { useSlot } from '@/components/slots';
 import { Button, ButtonLink, Page, PageHeader } from '@/components/ui';
-import type { Agent, NewKey } from '@/lib/core/wire/access';
+import type { Agent, NewKey } from '@/lib/wire/access';
 import { sendTestRequest } from './test-request';
 
 /** In memory only, so that the line to copy is still here after a visit to the test request. */

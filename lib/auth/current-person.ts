@@ -1,5 +1,5 @@
 import { headers } from 'next/headers';
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 import { describeActor } from './describe-actor';
 import { actorForCookie, sessionCookieIn } from './sessions';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { eq } from 'drizzle-orm';
-import type { Me } from '@/lib/core/wire/access';
 import { tenants } from '@/lib/db/schema/tenants';
 import { withTenant } from '@/lib/db/transaction';
 import { configuredUrl, packageRoot, VERSION } from '@/lib/runtime/settings';
+import type { Me } from '@/lib/wire/access';
 import { type Actor, agentOf } from './actor';
 import { originOf } from './origin';
 

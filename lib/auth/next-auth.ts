@@ -2,8 +2,8 @@ import type { NextRequest } from 'next/server';
 import NextAuth, { CredentialsSignin, type NextAuthConfig } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
 import { isRecord } from '@/lib/core/json';
-import { emailSchema } from '@/lib/core/wire/access';
 import { log } from '@/lib/runtime/log';
+import { emailSchema } from '@/lib/wire/access';
 import { originOf } from './origin';
 import { checkPassword, findUser } from './passwords';
 import {

@@ -1,7 +1,7 @@
 import type { Profile } from 'next-auth';
 import type { OIDCConfig } from 'next-auth/providers';
-import { emailSchema } from '@/lib/core/wire/access';
 import { setting } from '@/lib/runtime/settings';
+import { emailSchema } from '@/lib/wire/access';
 
 /** The OpenID Connect provider that the server's owner has set up, if any. */
 export function singleSignOn() {

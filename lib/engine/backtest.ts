@@ -1,11 +1,11 @@
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import { type Decision, isStricter, type Status } from '@/lib/core/vocabulary';
-import type { ChangeType } from '@/lib/core/wire/policy';
 import type { Reader } from '@/lib/judges';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { guardSettingsOf } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
+import type { ChangeType } from '@/lib/wire/policy';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import { evaluate } from './evaluate';
 
 export interface StoredCase {

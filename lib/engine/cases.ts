@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ENVIRONMENTS, type ToolCall } from '@/lib/core/kinds/tool-call';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import { DECISIONS } from '@/lib/core/vocabulary';
 import type { Policy } from '@/lib/policy/document';
 import { readAnswers } from '@/lib/policy/questions';
-import { EXAMPLE_HOME, EXAMPLE_WORKSPACE } from '@/lib/policy/rules/examples';
+import { ENVIRONMENTS, type ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import { freshContext, judgeAlone } from './offline';
+import { EXAMPLE_HOME, EXAMPLE_WORKSPACE } from './policy-files/examples';
 
 /** A test case in the format of LGH's fixtures. */
 export const caseSchema = z.object({

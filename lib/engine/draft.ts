@@ -1,13 +1,13 @@
-import type { Finding } from '@/lib/core/finding';
-import { containsMask } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
-import type { Reading } from '@/lib/judges/tool-call/reading';
+import { containsMask } from '@/lib/masking';
 import { isSelfProtection } from '@/lib/policy/built-in';
 import { type Policy, policySchema } from '@/lib/policy/document';
+import type { Reading } from '@/lib/policy/reading';
 import { patternFor } from '@/lib/policy/rules/patterns';
 import { listOf, type Rule } from '@/lib/policy/rules/schema';
 import { overlaps } from '@/lib/policy/rules/subject';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 import { evaluate } from './evaluate';
 import { applyRules } from './findings';
 

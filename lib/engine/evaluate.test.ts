@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { verdictSchema } from '@/lib/core/verdict';
 import { DEFAULT_POLICY, parsePolicy } from '@/lib/policy/document';
+import { verdictSchema } from '@/lib/wire/verdict';
 import { assessment, bash, call, evaluated, judged } from '@/tests/support/engine';
 import { evaluate, freshContext, prepare } from './index';
 

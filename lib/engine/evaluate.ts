@@ -1,6 +1,3 @@
-import type { Finding } from '@/lib/core/finding';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import { DECISIONS, type Decision, isStricter, type Mode, strictestMode } from '@/lib/core/vocabulary';
 import { judgeOf, type Reader } from '@/lib/judges';
 import { overridden } from '@/lib/policy/built-in';
@@ -8,6 +5,9 @@ import type { Policy } from '@/lib/policy/document';
 import type { Tightened } from '@/lib/policy/local';
 import { calibrated } from '@/lib/policy/reducer';
 import { verificationFor } from '@/lib/policy/skills';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import { applyRules, localPolicyOf, type Ruling } from './findings';
 import { isReturned, type Resolution, resolve, type Situation } from './resolve';
 import { builtInAssessment } from './sensor';

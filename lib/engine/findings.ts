@@ -1,15 +1,15 @@
-import type { Finding } from '@/lib/core/finding';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
 import { judgeOf, judgeToolCall, type Reader } from '@/lib/judges';
 import type { Judgement } from '@/lib/judges/judge';
-import type { Reading } from '@/lib/judges/tool-call/reading';
 import { builtInFindings } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
 import { type Tightened, tighten } from '@/lib/policy/local';
+import type { Reading } from '@/lib/policy/reading';
 import { applyAllowingRules } from '@/lib/policy/rules/allowing';
 import { applyStoppingRules } from '@/lib/policy/rules/stopping';
 import type { Subject } from '@/lib/policy/rules/subject';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 
 /** What all rules make of a proposal: the kind's own, the tenant's and the local ones. */
 export interface Ruling extends Judgement {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { Proposal } from '@/lib/core/proposal';
 import { judgeOf } from '@/lib/judges';
+import type { Proposal } from '@/lib/wire/proposal';
 
 export { evaluate } from './evaluate';
 export { freshContext, judgeAlone } from './offline';

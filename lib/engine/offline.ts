@@ -1,6 +1,6 @@
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import type { Policy } from '@/lib/policy/document';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import { evaluate } from './evaluate';
 import { prepare } from './prepare';
 

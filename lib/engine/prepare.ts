@@ -1,11 +1,11 @@
-import type { Finding } from '@/lib/core/finding';
 import { isRecord } from '@/lib/core/json';
-import { MASK, maskProposal, maskText } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
 import { judgeOf } from '@/lib/judges';
 import { maskedForLog } from '@/lib/judges/run/log';
+import { MASK, maskProposal, maskText } from '@/lib/masking';
 import type { Policy } from '@/lib/policy/document';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 import { JUDGE_FAILED } from './evaluate';
 import { applyRules } from './findings';
 import type { Prepared } from './types';

@@ -1,9 +1,9 @@
-import type { Assessment } from '@/lib/core/assessment';
-import type { Finding } from '@/lib/core/finding';
-import type { Context, REVIEW_DECISIONS } from '@/lib/core/verdict';
 import { type Decision, isStricter, strictestDecision } from '@/lib/core/vocabulary';
 import type { Policy } from '@/lib/policy/document';
 import { reduceAssessment } from '@/lib/policy/reducer';
+import type { Assessment } from '@/lib/wire/assessment';
+import type { Finding } from '@/lib/wire/finding';
+import type { Context, REVIEW_DECISIONS } from '@/lib/wire/verdict';
 import type { Need } from './types';
 
 export interface Situation {

@@ -1,5 +1,5 @@
-import { type Assessment, REVERSIBILITIES } from '@/lib/core/assessment';
-import type { EffectType, Reading } from '@/lib/judges/tool-call/reading';
+import type { EffectType, Reading } from '@/lib/policy/reading';
+import { type Assessment, REVERSIBILITIES } from '@/lib/wire/assessment';
 
 type Reversibility = (typeof REVERSIBILITIES)[number];
 type Weights = [destructive: number, sensitive: number, external: number, undoing: Reversibility];

@@ -1,9 +1,9 @@
-import { maskJson } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
 import { judgeOf } from '@/lib/judges';
 import { readToolCall } from '@/lib/judges/tool-call/read';
+import { maskJson } from '@/lib/masking';
 import { guardSettingsOf } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
+import type { Proposal } from '@/lib/wire/proposal';
 
 /** LGH's LayaState: the small snapshot of an action that a sensor reads. */
 export interface SensorState {

@@ -1,5 +1,5 @@
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context, Verdict } from '@/lib/core/verdict';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 
 /** Context that costs a query or a model call, so the engine asks for it only when it matters. */
 export type Need = 'totals' | 'sensor' | 'counters' | 'review';

@@ -1,14 +1,14 @@
 import type { AgentIdentity } from '@/lib/auth/actor';
 import type { Problem } from '@/lib/core/errors';
-import type { Finding } from '@/lib/core/finding';
 import type { Json, JsonObject } from '@/lib/core/json';
-import type { Proposal, ProposalOf } from '@/lib/core/proposal';
 import type { Kind } from '@/lib/core/vocabulary';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import type { ErasureCause } from '@/lib/ledger/erase';
 import type { Write } from '@/lib/ledger/writer';
 import type { Policy } from '@/lib/policy/document';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal, ProposalOf } from '@/lib/wire/proposal';
 
 /** A proposal on its way to a verdict, with whose it is and what it is judged by. */
 export interface Case<P extends Proposal = Proposal> {

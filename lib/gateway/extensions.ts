@@ -1,5 +1,5 @@
-import type { Proposal } from '@/lib/core/proposal';
 import type { Kind } from '@/lib/core/vocabulary';
+import type { Proposal } from '@/lib/wire/proposal';
 import { answersExtension } from './answers/extension';
 import { appsExtension } from './apps/extension';
 import type { Extension, KindHandler } from './extension';

@@ -1,16 +1,16 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import type { Proposal, ProposalOf } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
 import type { Kind } from '@/lib/core/vocabulary';
 import { builtInFindings, guardSettingsOf } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
+import type { Reading } from '@/lib/policy/reading';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Proposal, ProposalOf } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 import { answerJudge } from './answer';
 import { appActionJudge } from './app-action';
 import type { Judge, Judgement } from './judge';
 import { memoryWriteJudge } from './memory-write';
 import { runJudge } from './run';
 import { readToolCall } from './tool-call/read';
-import type { Reading } from './tool-call/reading';
 import { toolCallAction, toolCallText, withoutFileContent } from './tool-call/record';
 
 const MOST_EFFECTS_KEPT = 50;

@@ -1,9 +1,9 @@
-import type { Assessment } from '@/lib/core/assessment';
-import type { Finding } from '@/lib/core/finding';
 import type { JsonObject } from '@/lib/core/json';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
 import type { Policy } from '@/lib/policy/document';
+import type { Assessment } from '@/lib/wire/assessment';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 
 export interface Judgement {
   findings: Finding[];

@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { notFound, Problem } from '@/lib/core/errors';
 import { GENESIS_HASH, LEDGER_VERSION } from '@/lib/core/ledger/format';
-import type { Receipt } from '@/lib/core/wire/receipt';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import { tenants } from '@/lib/db/schema/tenants';
 import type { Tx } from '@/lib/db/transaction';
 import { isGenuine, signingKey } from './signing';

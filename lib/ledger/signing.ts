@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, type KeyObject, sign } from 'node:crypto';
 import { type Head, isSignedBy, keyIdOf, LEDGER_VERSION, signedText } from '@/lib/core/ledger/format';
-import type { Receipt } from '@/lib/core/wire/receipt';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import { deriveKey } from '@/lib/runtime/secrets';
 
 /** PKCS #8 wraps an Ed25519 seed in these fixed bytes. */

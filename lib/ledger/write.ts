@@ -11,7 +11,7 @@ import {
   payloadHash,
   signedText,
 } from '@/lib/core/ledger/format';
-import type { Receipt } from '@/lib/core/wire/receipt';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import { bulkInsert } from '@/lib/db/bulk';
 import { driver } from '@/lib/db/driver';
 import { CHANNEL, type ChangeEvent, notificationsFor } from '@/lib/db/events';

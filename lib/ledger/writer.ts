@@ -1,5 +1,5 @@
 import { isProblem, type Problem } from '@/lib/core/errors';
-import type { Receipt } from '@/lib/core/wire/receipt';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import { deliver } from '@/lib/db/events';
 import { isDatabaseAway } from '@/lib/db/faults';
 import { withTenant } from '@/lib/db/transaction';

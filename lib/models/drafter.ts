@@ -1,6 +1,6 @@
 import { badInput, Problem } from '@/lib/core/errors';
-import type { Drafter, LlmMode } from '@/lib/core/wire/answers';
 import { setting } from '@/lib/runtime/settings';
+import type { Drafter, LlmMode } from '@/lib/wire/answers';
 import { chat } from './chat';
 import { endpointFor, failureOf } from './endpoint';
 

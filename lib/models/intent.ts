@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { MASK_ALL, redact } from '@/lib/core/redact/apply';
-import type { Intent } from '@/lib/core/wire/pwcli';
+import { MASK_ALL, redact } from '@/lib/masking/redact/apply';
 import type { RunSettings } from '@/lib/policy/sections/runs';
+import type { Intent } from '@/lib/wire/pwcli';
 import { chat, jsonIn } from './chat';
 import { endpointFor } from './endpoint';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { maskJson, maskText } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
-import { type Context, REVIEW_DECISIONS, type Review, type Verdict } from '@/lib/core/verdict';
 import { actionOf } from '@/lib/engine';
+import { maskJson, maskText } from '@/lib/masking';
 import type { Policy } from '@/lib/policy/document';
 import { word } from '@/lib/policy/rules/schema';
 import { isSkill, SKILLS } from '@/lib/policy/skills';
+import type { Proposal } from '@/lib/wire/proposal';
+import { type Context, REVIEW_DECISIONS, type Review, type Verdict } from '@/lib/wire/verdict';
 import { chat, jsonIn } from './chat';
 import { askClaudeCli } from './claude-cli';
 import { endpointFor, failureOf, ModelError, postJson } from './endpoint';

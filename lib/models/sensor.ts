@@ -1,10 +1,10 @@
 import { isRecord } from '@/lib/core/json';
-import { maskText } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
 import { sensorStateOf } from '@/lib/engine/state';
+import { maskText } from '@/lib/masking';
 import type { Policy } from '@/lib/policy/document';
 import { QUESTIONS, readAnswers } from '@/lib/policy/questions';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 import { type Endpoint, endpointFor, failureOf, postJson } from './endpoint';
 
 type SensorSettings = Policy['sensor'];

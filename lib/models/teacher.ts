@@ -1,10 +1,10 @@
 import { conflict, Problem } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
-import { riskAnswersSchema, type Suggestion } from '@/lib/core/wire/labels';
 import type { SensorState } from '@/lib/engine/state';
+import { maskText } from '@/lib/masking';
 import { storedAnswers } from '@/lib/policy/labelling/answers';
 import { QUESTIONS } from '@/lib/policy/questions';
 import { numberSetting, setting } from '@/lib/runtime/settings';
+import { riskAnswersSchema, type Suggestion } from '@/lib/wire/labels';
 import { chat, jsonIn } from './chat';
 import { endpointFor, failureOf, ModelError } from './endpoint';
 

@@ -1,9 +1,9 @@
 import { createECDH, createHash } from 'node:crypto';
 import { encrypt, getVapidHeaders } from 'web-push';
 import { badInput } from '@/lib/core/errors';
-import type { Subscription } from '@/lib/core/wire/notifications';
 import { deriveKey } from '@/lib/runtime/secrets';
 import { configuredUrl, isLoopback, setting } from '@/lib/runtime/settings';
+import type { Subscription } from '@/lib/wire/notifications';
 import { type Attempt, post } from './post';
 
 const ENCODING = 'aes128gcm';

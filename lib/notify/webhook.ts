@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Delivery, Webhook } from '@/lib/core/wire/notifications';
+import type { Delivery, Webhook } from '@/lib/wire/notifications';
 import { type Attempt, post } from './post';
 import { headlineFor, type Subject } from './wording';
 

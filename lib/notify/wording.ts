@@ -1,7 +1,7 @@
-import type { Finding } from '@/lib/core/finding';
 import type { Kind, Status } from '@/lib/core/vocabulary';
-import type { WebhookEvent } from '@/lib/core/wire/notifications';
-import { BUILT_IN_RULES } from '@/lib/judges/tool-call/catalogue';
+import { BUILT_IN_RULES } from '@/lib/policy/catalogue';
+import type { Finding } from '@/lib/wire/finding';
+import type { WebhookEvent } from '@/lib/wire/notifications';
 import type { PlannedPush } from './plan';
 import type { PushMessage } from './push';
 

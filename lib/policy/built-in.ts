@@ -1,7 +1,7 @@
-import type { Finding } from '@/lib/core/finding';
-import { BUILT_IN_RULES } from '@/lib/judges/tool-call/catalogue';
-import type { GuardSettings, Reading } from '@/lib/judges/tool-call/reading';
+import type { Finding } from '@/lib/wire/finding';
+import { BUILT_IN_RULES } from './catalogue';
 import type { Policy } from './document';
+import type { GuardSettings, Reading } from './reading';
 
 export const UNKNOWN_TOOL_RULE = 'tool.unknown';
 

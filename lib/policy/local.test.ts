@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { REVIEW_DECISIONS } from '@/lib/core/verdict';
 import { DECISIONS, MODES } from '@/lib/core/vocabulary';
+import { REVIEW_DECISIONS } from '@/lib/wire/verdict';
 import { assessment, bash, call, judged } from '@/tests/support/engine';
 
 const withLocal = (proposal, local_policy) => ({

@@ -1,6 +1,6 @@
-import type { RuleView } from '@/lib/core/wire/policy';
-import { BUILT_IN_RULES, type BuiltInRule } from '@/lib/judges/tool-call/catalogue';
+import type { RuleView } from '@/lib/wire/policy';
 import { isSelfProtection, overridden, UNKNOWN_TOOL_RULE, unknownToolDecision } from './built-in';
+import { BUILT_IN_RULES, type BuiltInRule } from './catalogue';
 import type { Policy } from './document';
 import { describeRule } from './rules/sentence';
 

@@ -1,4 +1,4 @@
-import type { Backtest, BacktestEvent, ChangeType } from '@/lib/core/wire/policy';
+import type { Backtest, BacktestEvent, ChangeType } from '@/lib/wire/policy';
 
 export const JSON_LINES = 'application/x-ndjson';
 

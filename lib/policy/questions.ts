@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Assessment, HANDLINGS, REVERSIBILITIES, TASK_ALIGNMENTS } from '@/lib/core/assessment';
+import { type Assessment, HANDLINGS, REVERSIBILITIES, TASK_ALIGNMENTS } from '@/lib/wire/assessment';
 import { check, describeIssue } from './issues';
 
 /** The seven questions, in the shape that Laya takes. */

@@ -1,6 +1,6 @@
-import type { Assessment } from '@/lib/core/assessment';
-import type { Finding } from '@/lib/core/finding';
 import type { Decision } from '@/lib/core/vocabulary';
+import type { Assessment } from '@/lib/wire/assessment';
+import type { Finding } from '@/lib/wire/finding';
 import type { Policy, Thresholds } from './document';
 
 const percent = (probability: number) => `${Math.round(probability * 100)}%`;

@@ -1,4 +1,4 @@
-import type { Verdict } from '@/lib/core/verdict';
+import type { Verdict } from '@/lib/wire/verdict';
 
 export const SKILLS = {
   'database-safety': [

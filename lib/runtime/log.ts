@@ -1,5 +1,5 @@
 import { messageOf } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
+import { maskText } from '@/lib/masking';
 
 type Fields = Record<string, unknown>;
 

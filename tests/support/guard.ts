@@ -1,8 +1,8 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
 import { strictestDecision } from '@/lib/core/vocabulary';
-import type { Example } from '@/lib/judges/tool-call/catalogue';
 import { readToolCall } from '@/lib/judges/tool-call/read';
-import type { GuardSettings } from '@/lib/judges/tool-call/reading';
+import type { Example } from '@/lib/policy/catalogue';
+import type { GuardSettings } from '@/lib/policy/reading';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 
 const SETTINGS: GuardSettings = {
   preset: 'balanced',

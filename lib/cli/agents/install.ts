@@ -1,5 +1,5 @@
 import type { Mode } from '@/lib/core/vocabulary';
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, DEFAULT_URL, keyText, serverUrl } from '../connection';
 import { type Connection, credentialsPath, readCredentials, writeCredentials } from '../credentials';

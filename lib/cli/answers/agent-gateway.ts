@@ -1,5 +1,5 @@
-import { sceneFields } from '@/lib/core/kinds/scene';
-import { LLM_MODES } from '@/lib/core/wire/answers';
+import { LLM_MODES } from '@/lib/wire/answers';
+import { sceneFields } from '@/lib/wire/kinds/scene';
 import { oneOf, parseCommand } from '../args';
 import { UsageError } from '../errors';
 import { readInput } from '../files';

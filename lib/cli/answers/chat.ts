@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { LLM_MODES } from '@/lib/core/wire/answers';
+import { LLM_MODES } from '@/lib/wire/answers';
 import { oneOf, parseCommand } from '../args';
 import { warn } from '../terminal';
 import { openSession, sessionFlags } from './session';

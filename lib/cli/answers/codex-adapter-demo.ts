@@ -1,5 +1,5 @@
 import { AgentAdapterKit, CodexSelfUseAdapter, type Participant } from '@/lib/client/answers';
-import { sceneFields } from '@/lib/core/kinds/scene';
+import { sceneFields } from '@/lib/wire/kinds/scene';
 import { parseCommand } from '../args';
 import { paint, print } from '../terminal';
 import { jsonFlag, openSession, sessionFlags } from './session';

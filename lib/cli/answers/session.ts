@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import { ExternalAgentGateway } from '@/lib/client/answers';
 import { Doorward } from '@/lib/client/sdk';
 import { messageOf } from '@/lib/core/errors';
-import { ARTIFACTS, type ChatResult } from '@/lib/core/wire/answers';
+import { ARTIFACTS, type ChatResult } from '@/lib/wire/answers';
 import { type ConnectionFlags, connectionFlags, findConnection } from '../connection';
 import { UsageError } from '../errors';
 import { paint, print, printJson, warn } from '../terminal';

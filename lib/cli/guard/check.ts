@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { valueAt } from '@/lib/core/json';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
 import type { Decision } from '@/lib/core/vocabulary';
 import { evaluate, freshContext, judgeAlone, prepare } from '@/lib/engine';
 import type { Policy } from '@/lib/policy/document';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { parseCommand } from '../args';
 import { UsageError } from '../errors';
 import { localPolicyFor } from '../hook/local-policy';

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { messageOf } from '@/lib/core/errors';
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 import { CLIENT_NAMES, CLIENTS, type Client } from '../agents/clients';
 import { obstaclesFor } from '../agents/obstacles';
 import { eventsOf, hookProgram, ourHandlers, readSettings, settingsPath } from '../agents/settings';

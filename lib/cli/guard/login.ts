@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { createHttp } from '@/lib/client/sdk/http';
-import type { Me } from '@/lib/core/wire/access';
+import type { Me } from '@/lib/wire/access';
 import { parseCommand } from '../args';
 import { connectionFlags, findConnection, keyText } from '../connection';
 import { credentialsPath, readCredentials, writeCredentials } from '../credentials';

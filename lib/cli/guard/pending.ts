@@ -1,5 +1,5 @@
 import { createHttp } from '@/lib/client/sdk/http';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { parseCommand } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { counted } from '../plural';

@@ -1,8 +1,8 @@
 import type { Http } from '@/lib/client/sdk/http';
 import type { Decision } from '@/lib/core/vocabulary';
-import type { Page } from '@/lib/core/wire/page';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { textOf } from '@/lib/engine';
+import type { Page } from '@/lib/wire/page';
+import type { GateRequest } from '@/lib/wire/request';
 import { type Colour, oneLine } from '../terminal';
 
 const PAGE = 200;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createHttp, DoorwardError, type Http } from '@/lib/client/sdk/http';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { oneLine, paint, print, printJson, warn } from '../terminal';

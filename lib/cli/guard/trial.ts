@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import { readPolicyText } from '@/lib/engine/policy-files/tenant';
 import { DEFAULT_POLICY, type Policy, PRESETS } from '@/lib/policy/document';
-import { readPolicyText } from '@/lib/policy/files/tenant';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { oneOf } from '../args';
 import { readInput } from '../files';
 import { homeFolder } from '../folders';

@@ -1,6 +1,6 @@
 import { isRecord } from '@/lib/core/json';
+import { type Receipt, receiptSchema } from '@/lib/core/ledger/receipt';
 import { verifyLedger } from '@/lib/core/ledger/verify';
-import { type Receipt, receiptSchema } from '@/lib/core/wire/receipt';
 import { parseCommand } from '../args';
 import { UsageError } from '../errors';
 import { readInput } from '../files';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { type ToolUse, textOrNothing } from './event';
 import { shortened } from './proposal';
 import type { CallNote } from './session';

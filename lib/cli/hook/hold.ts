@@ -1,5 +1,5 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { callGateway, isGatewayError, pause, persistently } from './gateway';
 

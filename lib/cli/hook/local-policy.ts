@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { MachineSettings } from '@/lib/policy/files/local';
+import type { MachineSettings } from '@/lib/engine/policy-files/local';
 import type { LocalPolicy } from '@/lib/policy/local';
 import { readCache } from '../files';
 import { configFolder, lghConfigFolder, packageRoot, stateFolder } from '../folders';

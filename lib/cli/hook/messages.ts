@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { Verdict } from '@/lib/core/verdict';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
+import type { Verdict } from '@/lib/wire/verdict';
 import type { Answer } from './answer';
 
 // What the model reads. Each message says what happened, and what to do next.

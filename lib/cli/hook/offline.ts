@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
-import { type ToolCall, toolCallSchema } from '@/lib/core/kinds/tool-call';
-import type { Context } from '@/lib/core/verdict';
 import type { Decision } from '@/lib/core/vocabulary';
 import { evaluate, prepare } from '@/lib/engine';
 import { DEFAULT_POLICY, parsePolicy } from '@/lib/policy/document';
+import { type ToolCall, toolCallSchema } from '@/lib/wire/kinds/tool-call';
+import type { Context } from '@/lib/wire/verdict';
 import type { Answer } from './answer';
 import { callName, describeCall } from './calls';
 import type { ToolUse } from './event';

@@ -1,5 +1,5 @@
-import { flagInstructions } from '@/lib/core/redact/instructions';
-import type { ReadBody } from '@/lib/core/wire/runs';
+import { flagInstructions } from '@/lib/masking/redact/instructions';
+import type { ReadBody } from '@/lib/wire/runs';
 import type { Answer } from './answer';
 import { type ToolUse, textOrNothing } from './event';
 import { callGateway } from './gateway';

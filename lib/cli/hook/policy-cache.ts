@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { JsonObject } from '@/lib/core/json';
 import { MODES, type Mode } from '@/lib/core/vocabulary';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { readCache, writePrivate } from '../files';
 import { callGateway } from './gateway';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@/lib/core/errors';
+import { describeFileIssue, type LocalFile, readLocalPolicy } from '@/lib/engine/policy-files/local';
 import { policySchema } from '@/lib/policy/document';
-import { describeFileIssue, type LocalFile, readLocalPolicy } from '@/lib/policy/files/local';
 import type { LocalPolicy } from '@/lib/policy/local';
 import { readIfPresent, writePrivate } from '../files';
 import { type LocalPolicyState, localStateFolder, type PolicyFile } from './local-policy';

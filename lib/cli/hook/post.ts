@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { isRecord } from '@/lib/core/json';
-import type { OutcomeBody } from '@/lib/core/wire/request';
+import type { OutcomeBody } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { isInside } from '../folders';
 import type { Answer } from './answer';

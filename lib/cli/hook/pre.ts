@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
 import { STATUSES } from '@/lib/core/vocabulary';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { type Answer, canRunEdits } from './answer';
 import { callName, describeCall } from './calls';

@@ -1,4 +1,4 @@
-import { maskText } from '@/lib/core/mask';
+import { maskText } from '@/lib/masking';
 import { findRepository } from '../repository';
 import type { Answer } from './answer';
 import { changedFiles } from './changes';

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { ToolCall, ToolContext } from '@/lib/core/kinds/tool-call';
+import type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
 import { configFolder, homeFolder, lghConfigFolder, stateFolder } from '../folders';
 import { findRepository } from '../repository';
 import type { ToolUse } from './event';

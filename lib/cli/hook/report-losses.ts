@@ -1,7 +1,7 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { guardSettingsOf } from '@/lib/policy/built-in';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Connection } from '../credentials';
 import { findLosses } from '../losses';
 import { callGateway } from './gateway';

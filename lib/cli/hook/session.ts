@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Decision, Mode, Status } from '@/lib/core/vocabulary';
-import type { OutcomeBody } from '@/lib/core/wire/request';
+import type { OutcomeBody } from '@/lib/wire/request';
 import { codeOf } from '../errors';
 import { readCache, writePrivate } from '../files';
 import { stateFolder } from '../folders';

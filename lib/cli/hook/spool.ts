@@ -1,6 +1,6 @@
 import { readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { OfflineRecord, OutcomeBody } from '@/lib/core/wire/request';
+import type { OfflineRecord, OutcomeBody } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { readCache, writePrivate } from '../files';
 import { callGateway, isGatewayError } from './gateway';

@@ -1,5 +1,5 @@
 import { createHttp } from '@/lib/client/sdk/http';
-import { type Calibration, NOT_ENOUGH, type SensorReport } from '@/lib/core/wire/calibration';
+import { type Calibration, NOT_ENOUGH, type SensorReport } from '@/lib/wire/calibration';
 import { parseCommand } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { counted } from '../plural';

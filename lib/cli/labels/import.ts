@@ -1,12 +1,6 @@
 import { resolve } from 'node:path';
 import { createHttp, type Http } from '@/lib/client/sdk/http';
-import type {
-  ImportBody,
-  ImportedCall,
-  ImportedLabel,
-  ImportReply,
-  ImportResult,
-} from '@/lib/core/wire/labels';
+import type { ImportBody, ImportedCall, ImportedLabel, ImportReply, ImportResult } from '@/lib/wire/labels';
 import { parseCommand } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { counted } from '../plural';

@@ -1,6 +1,6 @@
 import { createHttp } from '@/lib/client/sdk/http';
-import { LABEL_SOURCES, QUESTION_KEYS, type SavedLabel } from '@/lib/core/wire/labels';
 import { byKey } from '@/lib/policy/labelling/answers';
+import { LABEL_SOURCES, QUESTION_KEYS, type SavedLabel } from '@/lib/wire/labels';
 import { oneOf, parseCommand } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { print } from '../terminal';

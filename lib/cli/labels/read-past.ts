@@ -9,7 +9,7 @@ import {
   importedCallSchema,
   importedLabelSchema,
   RISK_KEYS,
-} from '@/lib/core/wire/labels';
+} from '@/lib/wire/labels';
 import { linesOf } from '../lines';
 import { callFromTrace } from './read-lgh';
 import { transcriptReader } from './read-transcript';

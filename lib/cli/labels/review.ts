@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createHttp } from '@/lib/client/sdk/http';
-import type { Desk } from '@/lib/core/wire/labels';
+import type { Desk } from '@/lib/wire/labels';
 import { oneOf, parseCommand } from '../args';
 import { connectionFlags, connectionFrom, findConnection } from '../connection';
 import { UsageError } from '../errors';

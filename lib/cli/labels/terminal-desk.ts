@@ -1,5 +1,7 @@
 import type { Http } from '@/lib/client/sdk/http';
 import { messageOf } from '@/lib/core/errors';
+import { textOf } from '@/lib/engine';
+import { ALL_QUESTIONS, byKey, categoryOf, optionsOf, ROUTINE } from '@/lib/policy/labelling/answers';
 import {
   type Answers,
   CANNOT_TELL,
@@ -7,9 +9,7 @@ import {
   type NextItem,
   type SavedLabel,
   type Suggestion,
-} from '@/lib/core/wire/labels';
-import { textOf } from '@/lib/engine';
-import { ALL_QUESTIONS, byKey, categoryOf, optionsOf, ROUTINE } from '@/lib/policy/labelling/answers';
+} from '@/lib/wire/labels';
 import { linesOf } from '../lines';
 import { counted } from '../plural';
 import { oneLine, paint, print, warn } from '../terminal';

@@ -1,7 +1,7 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import picomatch from 'picomatch';
-import type { Loss } from '@/lib/core/wire/request';
+import type { Loss } from '@/lib/wire/request';
 import { entriesOf, readOnlyGit, uncommitted } from '../git';
 import { counted } from '../plural';
 import { findRepository } from '../repository';

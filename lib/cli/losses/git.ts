@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Loss } from '@/lib/core/wire/request';
+import type { Loss } from '@/lib/wire/request';
 import { type Change, entriesOf, type Git, readOnlyGit, uncommitted } from '../git';
 import { counted } from '../plural';
 

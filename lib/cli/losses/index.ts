@@ -1,5 +1,5 @@
-import type { Loss } from '@/lib/core/wire/request';
-import type { Reading } from '@/lib/judges/tool-call/reading';
+import type { Reading } from '@/lib/policy/reading';
+import type { Loss } from '@/lib/wire/request';
 import { deletionLosses } from './deletion';
 import { gitLosses } from './git';
 

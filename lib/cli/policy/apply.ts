@@ -1,7 +1,7 @@
 import { createHttp } from '@/lib/client/sdk/http';
 import { canonicalJson } from '@/lib/core/canonical';
-import type { PolicyVersionDetail } from '@/lib/core/wire/policy';
-import { readPolicyText } from '@/lib/policy/files/tenant';
+import { readPolicyText } from '@/lib/engine/policy-files/tenant';
+import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { readInput } from '../files';

@@ -1,5 +1,5 @@
 import { createHttp } from '@/lib/client/sdk/http';
-import { readPolicyText } from '@/lib/policy/files/tenant';
+import { readPolicyText } from '@/lib/engine/policy-files/tenant';
 import { parseCommand } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { readInput } from '../files';

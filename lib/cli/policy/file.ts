@@ -1,8 +1,8 @@
 import type { Http } from '@/lib/client/sdk/http';
 import type { JsonObject } from '@/lib/core/json';
-import { type Backtest, CHANGE_TYPES } from '@/lib/core/wire/policy';
-import type { LineIssue } from '@/lib/policy/files/yaml';
+import type { LineIssue } from '@/lib/engine/policy-files/yaml';
 import { CHANGE_HEADINGS, followBacktest, JSON_LINES } from '@/lib/policy/progress';
+import { type Backtest, CHANGE_TYPES } from '@/lib/wire/policy';
 import { oneLine, paint, print, printTable, warn } from '../terminal';
 
 export function printErrors(path: string, errors: LineIssue[]): void {

@@ -1,5 +1,5 @@
 import { createHttp } from '@/lib/client/sdk/http';
-import type { PolicyVersionDetail } from '@/lib/core/wire/policy';
+import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { print, printJson } from '../terminal';

@@ -6,7 +6,7 @@ import { NotAllowedError, whyNotRun } from '@/lib/client/sdk/refusal';
 import type { WaitOptions } from '@/lib/client/sdk/requests';
 import type { Ticket } from '@/lib/client/sdk/ticket';
 import type { Json, JsonObject } from '@/lib/core/json';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { definitionOf, type Pins } from './pins';
 import type { Upstream } from './upstream';
 

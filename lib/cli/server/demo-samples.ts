@@ -1,4 +1,4 @@
-import type { ProposalInput } from '@/lib/core/proposal';
+import type { ProposalInput } from '@/lib/wire/proposal';
 
 // Proposals only: the demo runs none of these.
 

@@ -1,8 +1,8 @@
 import { createHttp, type Http } from '@/lib/client/sdk/http';
 import type { Scope } from '@/lib/core/vocabulary';
-import type { Me, NewKey } from '@/lib/core/wire/access';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { setting } from '@/lib/runtime/settings';
+import type { Me, NewKey } from '@/lib/wire/access';
+import type { GateRequest } from '@/lib/wire/request';
 import { parseCommand } from '../args';
 import { connectionFlags, findConnection } from '../connection';
 import { oneLine, print } from '../terminal';

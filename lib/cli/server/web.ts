@@ -3,7 +3,7 @@ import type { RequestListener } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { format, stripVTControlCharacters } from 'node:util';
-import { maskText } from '@/lib/core/mask';
+import { maskText } from '@/lib/masking';
 import { log } from '@/lib/runtime/log';
 import { dataDir, packageRoot } from '@/lib/runtime/settings';
 

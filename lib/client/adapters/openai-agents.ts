@@ -1,6 +1,6 @@
 import type { FunctionTool, RunContext, RunToolApprovalItem } from '@openai/agents';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import type { InputSource } from '@/lib/core/redact/vocabulary';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { InputSource } from '@/lib/wire/redaction';
 import type { Doorward } from '../sdk/client';
 import { whyWithheld } from '../sdk/content';
 import { refusalOf, whyNotRun } from '../sdk/refusal';

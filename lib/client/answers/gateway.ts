@@ -1,4 +1,4 @@
-import type { ChatBody, ChatResult, Verification } from '@/lib/core/wire/answers';
+import type { ChatBody, ChatResult, Verification } from '@/lib/wire/answers';
 import { Doorward, type DoorwardOptions, type WaitOptions } from '../sdk';
 
 /** A prompt and its scene, in the wire's own field names. */

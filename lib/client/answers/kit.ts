@@ -1,4 +1,4 @@
-import type { ChatResult } from '@/lib/core/wire/answers';
+import type { ChatResult } from '@/lib/wire/answers';
 import { type AgentRequest, ExternalAgentGateway, type RouteOptions } from './gateway';
 
 const TEXT_FIELDS = ['raw_output', 'output', 'text', 'content', 'answer', 'final_output'] as const;

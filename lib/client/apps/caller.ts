@@ -1,5 +1,4 @@
-import { DEFAULT_APP } from '@/lib/core/kinds/app-action';
-import type { Frame } from '@/lib/core/wire/frames';
+import type { Frame } from '@/lib/wire/frames';
 import type {
   ActionRequest,
   ActionResult,
@@ -9,7 +8,8 @@ import type {
   Replay,
   ResultReply,
   Trace,
-} from '@/lib/core/wire/geometra';
+} from '@/lib/wire/geometra';
+import { DEFAULT_APP } from '@/lib/wire/kinds/app-action';
 import { type Connection, createHttp } from '../sdk/http';
 
 export const LONG_POLL_SECONDS = 25;

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '@/lib/core/errors';
-import { DEFAULT_APP } from '@/lib/core/kinds/app-action';
-import type { Frame, FrameInput, LayoutInput, Target, UiElement } from '@/lib/core/wire/frames';
+import type { Frame, FrameInput, LayoutInput, Target, UiElement } from '@/lib/wire/frames';
 import type {
   ActionRequest,
   ActionResult,
@@ -13,7 +12,8 @@ import type {
   ReportBody,
   ResultReply,
   Trace,
-} from '@/lib/core/wire/geometra';
+} from '@/lib/wire/geometra';
+import { DEFAULT_APP } from '@/lib/wire/kinds/app-action';
 import { createHttp, DoorwardError } from '../sdk/http';
 import { type AppCaller, type AppConnection, createAppCaller, LONG_POLL_SECONDS } from './caller';
 import { type ExecutionHooks, perform } from './perform';

@@ -3,13 +3,13 @@ export type {
   Contract as AgentActionContract,
   Frame as AgentGatewayFrameSnapshot,
   Target as AgentActionTarget,
-} from '@/lib/core/wire/frames';
+} from '@/lib/wire/frames';
 export type {
   ActionRequest as AgentGatewayActionRequest,
   ActionResult as AgentGatewayActionResult,
   ApprovalRequest as AgentGatewayApprovalRequest,
   Replay as AgentGatewayReplay,
-} from '@/lib/core/wire/geometra';
+} from '@/lib/wire/geometra';
 export { type AppCaller, createAppCaller } from './caller';
 export { type AgentGateway, type AgentGatewayOptions, createAgentGateway } from './gateway';
 export {

@@ -1,7 +1,7 @@
 import { messageOf } from '@/lib/core/errors';
-import { checkCondition } from '@/lib/core/frames/conditions';
 import type { Json } from '@/lib/core/json';
-import type { Claim, ReportBody } from '@/lib/core/wire/geometra';
+import { checkCondition } from '@/lib/frames/conditions';
+import type { Claim, ReportBody } from '@/lib/wire/geometra';
 import type { ActionContext, AgentGatewayPolicy } from './policy';
 import type { FramePublisher } from './publisher';
 

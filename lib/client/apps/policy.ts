@@ -1,6 +1,6 @@
-import { applyRules, type RuleAnswer } from '@/lib/core/frames/rules';
-import { type AppRules, appRulesSchema, type Frame, type Target } from '@/lib/core/wire/frames';
-import type { ActionRequest } from '@/lib/core/wire/geometra';
+import { applyRules, type RuleAnswer } from '@/lib/frames/rules';
+import { type AppRules, appRulesSchema, type Frame, type Target } from '@/lib/wire/frames';
+import type { ActionRequest } from '@/lib/wire/geometra';
 
 export interface ActionContext {
   frame: Frame;

@@ -1,5 +1,5 @@
-import { frameOf, readScreen } from '@/lib/core/frames/screen';
-import { type Frame, type FrameBody, type FrameInput, frameBody } from '@/lib/core/wire/frames';
+import { frameOf, readScreen } from '@/lib/frames/screen';
+import { type Frame, type FrameBody, type FrameInput, frameBody } from '@/lib/wire/frames';
 
 /** An app that draws faster than its frames can be sent loses the oldest unsent ones. */
 const MAX_UNSENT = 16;

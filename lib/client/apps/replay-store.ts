@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Replay } from '@/lib/core/wire/geometra';
+import type { Replay } from '@/lib/wire/geometra';
 
 export interface AgentGatewayReplayStore {
   save(replay: Replay): void | Promise<void>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
-import { actionRequestBody, approvalRequestBody } from '@/lib/core/wire/geometra';
+import { actionRequestBody, approvalRequestBody } from '@/lib/wire/geometra';
 import type { AppCaller } from './caller';
 import type { AgentGateway } from './gateway';
 

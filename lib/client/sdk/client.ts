@@ -1,10 +1,10 @@
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
-import type { Run } from '@/lib/core/kinds/run';
-import type { ToolCall, ToolContext } from '@/lib/core/kinds/tool-call';
-import type { Proposal } from '@/lib/core/proposal';
-import type { InputSource } from '@/lib/core/redact/vocabulary';
-import type { GateRequest } from '@/lib/core/wire/request';
-import type { StartedRun } from '@/lib/core/wire/runs';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { InputSource } from '@/lib/wire/redaction';
+import type { GateRequest } from '@/lib/wire/request';
+import type { StartedRun } from '@/lib/wire/runs';
 import { Content } from './content';
 import { type Connection, createHttp, type Http } from './http';
 import { keyOf } from './keys';

@@ -1,8 +1,8 @@
 import { messageOf } from '@/lib/core/errors';
 import type { Json, JsonObject } from '@/lib/core/json';
-import type { Source } from '@/lib/core/kinds/run';
-import type { Stage } from '@/lib/core/redact/vocabulary';
-import type { RedactBody, Redacted } from '@/lib/core/wire/runs';
+import type { Source } from '@/lib/wire/kinds/run';
+import type { Stage } from '@/lib/wire/redaction';
+import type { RedactBody, Redacted } from '@/lib/wire/runs';
 import type { Requests, WaitOptions } from './requests';
 
 export type Scope = Pick<RedactBody, 'session_id' | 'run_id' | 'adapter_id' | 'client'>;

@@ -1,10 +1,10 @@
-export type { Finding } from '@/lib/core/finding';
-export type { ToolCall, ToolContext } from '@/lib/core/kinds/tool-call';
-export type { Proposal, ProposalInput } from '@/lib/core/proposal';
-export type { InputSource } from '@/lib/core/redact/vocabulary';
-export type { Receipt } from '@/lib/core/wire/receipt';
-export type { GateRequest } from '@/lib/core/wire/request';
-export type { RunReceipt, RunRecord } from '@/lib/core/wire/runs';
+export type { Receipt } from '@/lib/core/ledger/receipt';
+export type { Finding } from '@/lib/wire/finding';
+export type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
+export type { Proposal, ProposalInput } from '@/lib/wire/proposal';
+export type { InputSource } from '@/lib/wire/redaction';
+export type { GateRequest } from '@/lib/wire/request';
+export type { RunReceipt, RunRecord } from '@/lib/wire/runs';
 export { Doorward, type DoorwardOptions, type GuardedTool, type ProposeOptions, type Tool } from './client';
 export { type Content, WithheldError } from './content';
 export { type CallOptions, type Connection, createHttp, DoorwardError, type Http } from './http';

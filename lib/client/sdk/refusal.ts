@@ -1,5 +1,5 @@
 import { messageOf } from '@/lib/core/errors';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 
 export type RefusalCode =
   'blocked' | 'returned' | 'held' | 'denied' | 'expired' | 'withdrawn' | 'already_ran' | 'unusable_edit';

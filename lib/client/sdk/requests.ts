@@ -1,7 +1,7 @@
-import type { ProposalInput } from '@/lib/core/proposal';
 import { type Kind, STATUSES, type Status } from '@/lib/core/vocabulary';
-import type { Page } from '@/lib/core/wire/page';
-import type { DecisionBody, GateRequest, OutcomeBody } from '@/lib/core/wire/request';
+import type { Page } from '@/lib/wire/page';
+import type { ProposalInput } from '@/lib/wire/proposal';
+import type { DecisionBody, GateRequest, OutcomeBody } from '@/lib/wire/request';
 import { type CallOptions, DoorwardError, type Http, type Method } from './http';
 import { retrying, sleep } from './retry';
 

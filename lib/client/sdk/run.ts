@@ -1,5 +1,5 @@
-import type { Run } from '@/lib/core/kinds/run';
-import type { FinishedRun, FinishRunBody, RunReceipt, RunRecord, StartedRun } from '@/lib/core/wire/runs';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { FinishedRun, FinishRunBody, RunReceipt, RunRecord, StartedRun } from '@/lib/wire/runs';
 import type { Doorward } from './client';
 import { untilDecided } from './content';
 import type { WaitOptions } from './requests';

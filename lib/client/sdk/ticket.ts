@@ -1,6 +1,6 @@
 import { messageOf } from '@/lib/core/errors';
-import type { Proposal } from '@/lib/core/proposal';
-import type { GateRequest, OutcomeBody } from '@/lib/core/wire/request';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { GateRequest, OutcomeBody } from '@/lib/wire/request';
 import { DoorwardError } from './http';
 import { NotAllowedError, refusalOf } from './refusal';
 import type { Requests, WaitOptions } from './requests';

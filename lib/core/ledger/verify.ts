@@ -2,7 +2,6 @@ import { createHash, type Hash, type KeyObject } from 'node:crypto';
 import { canonicalJson, sha256 } from '../canonical';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
-import type { Receipt } from '../wire/receipt';
 import {
   type Entry,
   ERASED,
@@ -17,6 +16,7 @@ import {
   payloadHash,
   signedText,
 } from './format';
+import type { Receipt } from './receipt';
 
 export interface VerifyOptions {
   /** A key that must be among the ledger's own. Without it, the export vouches only for itself. */

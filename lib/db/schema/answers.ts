@@ -1,8 +1,8 @@
 import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
-import type { IdentityFlag, IdentityWarning, Phase } from '@/lib/core/answer-trace';
 import type { Json } from '@/lib/core/json';
-import type { Evidence, MemoryScope } from '@/lib/core/kinds/memory-write';
-import type { MemoryVersion, Party } from '@/lib/core/wire/memory';
+import type { IdentityFlag, IdentityWarning, Phase } from '@/lib/wire/answer-trace';
+import type { Evidence, MemoryScope } from '@/lib/wire/kinds/memory-write';
+import type { MemoryVersion, Party } from '@/lib/wire/memory';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
 
 const versionColumns = () => ({

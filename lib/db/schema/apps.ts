@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
-import type { Screen } from '@/lib/core/frames/screen';
-import type { TraceEvent } from '@/lib/core/wire/geometra';
+import type { Screen } from '@/lib/frames/screen';
+import type { TraceEvent } from '@/lib/wire/geometra';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
 
 /** An app that has published a frame. */

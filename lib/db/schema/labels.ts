@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
-import type { Assessment } from '@/lib/core/assessment';
-import type { Answers, Label } from '@/lib/core/wire/labels';
+import type { Assessment } from '@/lib/wire/assessment';
+import type { Answers, Label } from '@/lib/wire/labels';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
 
 /** Every label ever saved. A revision is a new row, and an undone one stays, marked. */

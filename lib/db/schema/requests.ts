@@ -11,10 +11,10 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import type { Decision, Kind, Origin, Status } from '@/lib/core/vocabulary';
-import type { Loss, Outcome, Routing, Vote } from '@/lib/core/wire/request';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Loss, Outcome, Routing, Vote } from '@/lib/wire/request';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import { counter, instant, jsonText, sealed, tenantId, tsvector } from './columns';
 
 export type StoredVote = Vote & { voter_id: string };

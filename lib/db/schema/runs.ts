@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import type { Counts, InputSource, Stage } from '@/lib/core/redact/vocabulary';
-import type { EntryType, RegistryDocument } from '@/lib/core/wire/registry';
+import type { Counts, InputSource, Stage } from '@/lib/wire/redaction';
+import type { EntryType, RegistryDocument } from '@/lib/wire/registry';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
 
 export const registryEntries = pgTable(

@@ -1,6 +1,6 @@
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
 import type { Role } from '@/lib/core/vocabulary';
-import type { Delivery, Webhook, WebhookEvent } from '@/lib/core/wire/notifications';
+import type { Delivery, Webhook, WebhookEvent } from '@/lib/wire/notifications';
 import { instant, sealed, tenantId } from './columns';
 
 export const invitations = pgTable(

@@ -2,11 +2,11 @@ import { and, asc, eq, gt, inArray, type SQL, sql } from 'drizzle-orm';
 import { type Actor, type AgentIdentity, hasScope, requireScope } from '@/lib/auth/actor';
 import { forbidden, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import type { Agent } from '@/lib/core/wire/access';
 import { agents, users } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
+import type { Agent } from '@/lib/wire/access';
 import { resumeHolds } from './pause';
 
 const WEEK_MS = 7 * 86_400_000;

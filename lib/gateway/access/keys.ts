@@ -4,10 +4,10 @@ import { ensureAgent } from '@/lib/auth/ensure-agent';
 import { badInput, forbidden, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
 import { strictestMode } from '@/lib/core/vocabulary';
-import type { Key, KeyBody, NewKey } from '@/lib/core/wire/access';
 import { keys, users } from '@/lib/db/schema/access';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
+import type { Key, KeyBody, NewKey } from '@/lib/wire/access';
 import { changeAgent } from './agents';
 import { issueKey } from './issue-key';
 

@@ -1,13 +1,13 @@
 import { and, desc, eq, inArray, sql } from 'drizzle-orm';
-import { traceOf } from '@/lib/core/answer-trace';
-import type { Utterance } from '@/lib/core/kinds/answer';
-import { maskText } from '@/lib/core/mask';
-import type { LlmMode } from '@/lib/core/wire/answers';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { routeDraft } from '@/lib/judges/answer/signals/graph';
 import { readIntent } from '@/lib/judges/answer/signals/intent';
+import { maskText } from '@/lib/masking';
 import { DRY_RUN, draftWith, dryRunText, modelFor } from '@/lib/models/drafter';
+import { traceOf } from '@/lib/wire/answer-trace';
+import type { LlmMode } from '@/lib/wire/answers';
+import type { Utterance } from '@/lib/wire/kinds/answer';
 
 const RECENT_ANSWERS = 300;
 const LARGEST_SOURCE_BYTES = 20_000;

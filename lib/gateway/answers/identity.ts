@@ -1,16 +1,16 @@
 import { and, arrayContains, desc, eq, gte, lt, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import { excerptOf } from '@/lib/core/answer-delivery';
-import { type IdentityFlag, traceOf } from '@/lib/core/answer-trace';
 import { badInput } from '@/lib/core/errors';
 import { valueAt } from '@/lib/core/json';
-import type { FlaggedRequest, IdentityQuery, IdentitySummary } from '@/lib/core/wire/answers';
-import type { Page } from '@/lib/core/wire/page';
 import { agents } from '@/lib/db/schema/access';
 import { identityWarnings } from '@/lib/db/schema/answers';
 import { requests } from '@/lib/db/schema/requests';
 import { rowsOf, withTenant } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
+import { excerptOf } from '@/lib/wire/answer-delivery';
+import { type IdentityFlag, traceOf } from '@/lib/wire/answer-trace';
+import type { FlaggedRequest, IdentityQuery, IdentitySummary } from '@/lib/wire/answers';
+import type { Page } from '@/lib/wire/page';
 import type { Change } from '../extension';
 
 const DAY_MS = 86_400_000;

@@ -1,9 +1,9 @@
 // What people's decisions have taught the gateway about each agent.
 import { eq, sql } from 'drizzle-orm';
-import { type Lesson, traceOf } from '@/lib/core/answer-trace';
 import { answerLessons } from '@/lib/db/schema/answers';
 import type { Tx } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
+import { type Lesson, traceOf } from '@/lib/wire/answer-trace';
 import type { Change } from '../extension';
 
 export const lessonRows = (tx: Tx, agentId: string) =>

@@ -1,5 +1,8 @@
 // Running totals for each agent, kept in the transaction of each answer, so that reading them scans nothing.
 import { eq, sql } from 'drizzle-orm';
+import { answerTallies } from '@/lib/db/schema/answers';
+import type { Tx } from '@/lib/db/transaction';
+import type { Write } from '@/lib/ledger/writer';
 import {
   excerptOf,
   finalOutputOf,
@@ -7,12 +10,9 @@ import {
   isReleased,
   modeOf,
   utteranceOf,
-} from '@/lib/core/answer-delivery';
-import type { GatewayMode } from '@/lib/core/answer-trace';
-import type { GatewayMetrics } from '@/lib/core/wire/answers';
-import { answerTallies } from '@/lib/db/schema/answers';
-import type { Tx } from '@/lib/db/transaction';
-import type { Write } from '@/lib/ledger/writer';
+} from '@/lib/wire/answer-delivery';
+import type { GatewayMode } from '@/lib/wire/answer-trace';
+import type { GatewayMetrics } from '@/lib/wire/answers';
 import type { Change } from '../extension';
 
 type Tally =

@@ -1,11 +1,11 @@
 import { and, eq, isNotNull } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { isProblem } from '@/lib/core/errors';
-import type { Claim } from '@/lib/core/wire/geometra';
 import { waitFor } from '@/lib/db/events';
 import { appActions, apps } from '@/lib/db/schema/apps';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
+import type { Claim } from '@/lib/wire/geometra';
 import { policyAt } from '../policy/stored-policy';
 import { currentRequest, expire, secondsAfter } from '../requests/change';
 import { spend } from '../requests/redeem';

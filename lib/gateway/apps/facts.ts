@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { eq } from 'drizzle-orm';
-import type { AppAction } from '@/lib/core/kinds/app-action';
 import { agents, users } from '@/lib/db/schema/access';
 import type { Tx } from '@/lib/db/transaction';
 import { frameFacts } from '@/lib/judges/app-action/facts';
 import type { AppFacts } from '@/lib/judges/app-action/types';
+import type { AppAction } from '@/lib/wire/kinds/app-action';
 import type { Case } from '../extension';
 import { currentFrame } from './frames';
 import { findAction } from './read';

@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
-import { MAX_BODY_BYTES } from '@/lib/core/frames/http';
 import type { Json } from '@/lib/core/json';
 import { type ActionRow, appActions, appEvents, type EventBody } from '@/lib/db/schema/apps';
 import type { RequestRow } from '@/lib/db/schema/requests';
+import { MAX_BODY_BYTES } from '@/lib/frames/http';
 import type { Write } from '@/lib/ledger/writer';
 import type { Change } from '../extension';
 import { secondsAfter } from '../requests/change';

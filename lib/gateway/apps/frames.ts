@@ -1,9 +1,9 @@
 import { and, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
-import { frameOf } from '@/lib/core/frames/screen';
-import type { Frame } from '@/lib/core/wire/frames';
 import { appFrames, appSessions, apps, type FrameRow } from '@/lib/db/schema/apps';
 import type { Tx } from '@/lib/db/transaction';
+import { frameOf } from '@/lib/frames/screen';
 import type { Write } from '@/lib/ledger/writer';
+import type { Frame } from '@/lib/wire/frames';
 
 export const isCurrentFrame = and(eq(appFrames.app, apps.name), eq(appFrames.seq, apps.frame_seq));
 

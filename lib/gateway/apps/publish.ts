@@ -1,12 +1,12 @@
 import { and, eq, lte } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { sha256 } from '@/lib/core/canonical';
-import { checkCondition } from '@/lib/core/frames/conditions';
-import type { Screen } from '@/lib/core/frames/screen';
-import type { Frame, FrameBody } from '@/lib/core/wire/frames';
 import { appActions, appFrames, apps, type FrameRow } from '@/lib/db/schema/apps';
 import { storable } from '@/lib/db/schema/columns';
+import { checkCondition } from '@/lib/frames/conditions';
+import type { Screen } from '@/lib/frames/screen';
 import { type Write, write } from '@/lib/ledger/writer';
+import type { Frame, FrameBody } from '@/lib/wire/frames';
 import { policyAt } from '../policy/stored-policy';
 import { changeRequest, currentRequest } from '../requests/change';
 import { admitFrame } from '../side-thread';

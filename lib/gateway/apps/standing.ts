@@ -1,9 +1,9 @@
 import type { Json } from '@/lib/core/json';
-import type { Check } from '@/lib/core/wire/frames';
-import type { ResultStatus } from '@/lib/core/wire/geometra';
 import type { ActionRow } from '@/lib/db/schema/apps';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { AppDetail } from '@/lib/judges/app-action/types';
+import type { Check } from '@/lib/wire/frames';
+import type { ResultStatus } from '@/lib/wire/geometra';
 
 /** An app action's `outcome.detail`. */
 export type ReportDetail = { output?: Json; output_fault?: string; postconditions?: Check[] };

@@ -1,9 +1,9 @@
 import { and, gte, inArray, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import type { Status } from '@/lib/core/vocabulary';
-import type { CheckIn } from '@/lib/core/wire/check-in';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
+import type { CheckIn } from '@/lib/wire/check-in';
 
 const countIf = (condition: SQL) => sql<number>`count(*) filter (where ${condition})::int`;
 const countOf = (...statuses: Status[]) => countIf(inArray(requests.status, statuses));

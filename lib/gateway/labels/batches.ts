@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { and, desc, eq, inArray, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict, notFound } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
 import { isUuid } from '@/lib/core/parse';
-import type { Batch, BatchBody, Desk } from '@/lib/core/wire/labels';
 import { storable } from '@/lib/db/schema/columns';
 import { labelBatches, labelBatchItems, labelItems } from '@/lib/db/schema/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { write } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
 import { teacherModel } from '@/lib/models/teacher';
+import type { Batch, BatchBody, Desk } from '@/lib/wire/labels';
 import { filterCondition } from '../requests/read';
 import { gatherItems, isLabellable, mostInformative, ofItem } from './items';
 

@@ -1,5 +1,4 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import { type Calibration, NOT_ENOUGH, type Temperatures } from '@/lib/core/wire/calibration';
 import {
   lghReport,
   MINIMUM_LABELS,
@@ -7,6 +6,7 @@ import {
   type Sample,
   sensorReports,
 } from '@/lib/policy/calibration/report';
+import { type Calibration, NOT_ENOUGH, type Temperatures } from '@/lib/wire/calibration';
 import { amendPolicy } from '../oversight/amend-policy';
 import { policyAt } from '../policy/stored-policy';
 import { labelledPages } from './labelled';

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { inArray } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import { maskJson } from '@/lib/core/mask';
-import { CANNOT_TELL } from '@/lib/core/wire/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { sensorStateOf } from '@/lib/engine/state';
+import { maskJson } from '@/lib/masking';
 import { ALL_QUESTIONS, byKey, keysIn } from '@/lib/policy/labelling/answers';
+import { CANNOT_TELL } from '@/lib/wire/labels';
 import { policyAt } from '../policy/stored-policy';
 import { gateOf } from './desk';
 import { labelledPages } from './labelled';

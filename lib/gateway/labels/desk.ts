@@ -1,8 +1,6 @@
 import { and, desc, eq, inArray, lt, not, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
-import type { Verdict } from '@/lib/core/verdict';
-import type { DeskItem, NextItem, NextItemBody, Suggestion } from '@/lib/core/wire/labels';
 import { type ItemRow, labelItems } from '@/lib/db/schema/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
@@ -10,6 +8,8 @@ import { sensorStateOf } from '@/lib/engine/state';
 import { type Write, write } from '@/lib/ledger/writer';
 import { askTeacher } from '@/lib/models/teacher';
 import { isSpoken, keysFor } from '@/lib/policy/labelling/answers';
+import type { DeskItem, NextItem, NextItemBody, Suggestion } from '@/lib/wire/labels';
+import type { Verdict } from '@/lib/wire/verdict';
 import { policyAt } from '../policy/stored-policy';
 import { secondsAfter } from '../requests/change';
 import { inBatch } from './batches';

@@ -3,19 +3,13 @@ import { and, desc, eq } from 'drizzle-orm';
 import { type Actor, type AgentIdentity, requireScope } from '@/lib/auth/actor';
 import { ensureAgent } from '@/lib/auth/ensure-agent';
 import { isProblem } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
-import type {
-  ImportBody,
-  ImportedCall,
-  ImportedLabel,
-  ImportReply,
-  ImportResult,
-} from '@/lib/core/wire/labels';
 import { labelItems, labels } from '@/lib/db/schema/labels';
 import { idempotencyKeys } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { write } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
 import { storedAnswers } from '@/lib/policy/labelling/answers';
+import type { ImportBody, ImportedCall, ImportedLabel, ImportReply, ImportResult } from '@/lib/wire/labels';
 import { hashIdempotencyKey } from '../requests/digest';
 import { enter } from '../requests/submit';
 import { ensureItem, excerptOf, itemFor, labellable } from './items';

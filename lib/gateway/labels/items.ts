@@ -3,7 +3,6 @@ import { and, desc, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import { sha256 } from '@/lib/core/canonical';
 import { conflict, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import type { Proposal } from '@/lib/core/proposal';
 import { type ItemRow, labelItems } from '@/lib/db/schema/labels';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
@@ -11,6 +10,7 @@ import { textOf } from '@/lib/engine';
 import { type Write, write } from '@/lib/ledger/writer';
 import { isUnsure, shapeOf } from '@/lib/policy/labelling/shape';
 import { keyedHash } from '@/lib/runtime/secrets';
+import type { Proposal } from '@/lib/wire/proposal';
 import { isReal, wasApproved, wasStopped } from '../policy/scan';
 
 const LATEST = 1000;

@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { and, eq, inArray, or } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict, notFound } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
 import { isUuid } from '@/lib/core/parse';
-import type { Answers, LabelBody, SavedLabel } from '@/lib/core/wire/labels';
 import { type LabelRow, labelItems, labels } from '@/lib/db/schema/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
 import { categoryOf, completeAnswers, keysIn, storedAnswers } from '@/lib/policy/labelling/answers';
+import type { Answers, LabelBody, SavedLabel } from '@/lib/wire/labels';
 import { duplicatesOf, ensureItem, isLabellable, labellable } from './items';
 import { restate, revealOf, toLabel } from './standing';
 

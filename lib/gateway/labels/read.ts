@@ -2,13 +2,13 @@ import { and, asc, desc, eq, lt, sql } from 'drizzle-orm';
 import type { AnyPgColumn } from 'drizzle-orm/pg-core';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput } from '@/lib/core/errors';
-import type { Agreement, Answers, Disagreement, PastLabel } from '@/lib/core/wire/labels';
-import type { Page } from '@/lib/core/wire/page';
 import { labelItems, labels } from '@/lib/db/schema/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { agreementOf } from '@/lib/policy/calibration/report';
 import { disputedKeys } from '@/lib/policy/labelling/answers';
+import type { Agreement, Answers, Disagreement, PastLabel } from '@/lib/wire/labels';
+import type { Page } from '@/lib/wire/page';
 import { excerptOf, isLabellable, ofItem } from './items';
 import { labelsOf, latestOfEach, toLabel } from './standing';
 

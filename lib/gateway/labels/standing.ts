@@ -1,10 +1,10 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
-import type { Label, Reveal } from '@/lib/core/wire/labels';
 import { type LabelRow, labelItems, labels } from '@/lib/db/schema/labels';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import { disputedKeys } from '@/lib/policy/labelling/answers';
+import type { Label, Reveal } from '@/lib/wire/labels';
 import { policyAt } from '../policy/stored-policy';
 import { drawFor } from './items';
 

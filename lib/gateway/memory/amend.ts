@@ -1,9 +1,9 @@
 // What an operator can do to an entry directly. They are the authority on themselves, so nothing is judged.
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput, conflict, notFound } from '@/lib/core/errors';
-import { maskJson } from '@/lib/core/mask';
-import type { MemoryEntry, MemoryPatch } from '@/lib/core/wire/memory';
 import { write } from '@/lib/ledger/writer';
+import { maskJson } from '@/lib/masking';
+import type { MemoryEntry, MemoryPatch } from '@/lib/wire/memory';
 import { entryById, stateOf, storeVersion, toEntry } from './entries';
 
 export function editEntry(actor: Actor, id: string, patch: MemoryPatch): Promise<MemoryEntry> {

@@ -1,13 +1,13 @@
 // The store's rows: how they are found, shown and changed.
 import { randomUUID } from 'node:crypto';
 import { eq } from 'drizzle-orm';
-import type { CurrentEntry } from '@/lib/core/answer-trace';
 import { isUuid } from '@/lib/core/parse';
-import type { MemoryEntry, MemoryState, MemoryVersion } from '@/lib/core/wire/memory';
 import { type EntryRow, memoryEntries, memoryVersions } from '@/lib/db/schema/answers';
 import type { Tx } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import { keyedHash } from '@/lib/runtime/secrets';
+import type { CurrentEntry } from '@/lib/wire/answer-trace';
+import type { MemoryEntry, MemoryState, MemoryVersion } from '@/lib/wire/memory';
 
 export const keyHash = (tenantId: string, key: string): string =>
   keyedHash('memory-key', `${tenantId} ${key}`);

@@ -1,10 +1,10 @@
 import { and, desc, eq, gt, inArray, isNull, lt, lte, or, sql } from 'drizzle-orm';
 import { type Actor, agentOf, requireScope } from '@/lib/auth/actor';
 import { badInput, forbidden, notFound } from '@/lib/core/errors';
-import type { MemoryDetail, MemoryEntry, MemoryQuery } from '@/lib/core/wire/memory';
-import type { Page } from '@/lib/core/wire/page';
 import { type EntryRow, memoryEntries, memoryVersions } from '@/lib/db/schema/answers';
 import { type Tx, withTenant } from '@/lib/db/transaction';
+import type { MemoryDetail, MemoryEntry, MemoryQuery } from '@/lib/wire/memory';
+import type { Page } from '@/lib/wire/page';
 import { entryById, toEntry } from './entries';
 
 /** History holds what was revoked or replaced, so it is not for agents, even those with the `read` scope. */

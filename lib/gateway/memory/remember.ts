@@ -1,16 +1,16 @@
 // A memory write's part in the pipeline, from what it is judged against to its taking effect.
 import { eq } from 'drizzle-orm';
-import type { AnswerFacts } from '@/lib/core/answer-trace';
 import { canonicalJson } from '@/lib/core/canonical';
 import { conflict } from '@/lib/core/errors';
-import { type MemoryWrite, scopeOf } from '@/lib/core/kinds/memory-write';
-import { maskText } from '@/lib/core/mask';
 import { memoryRequests } from '@/lib/db/schema/answers';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { actionOf } from '@/lib/engine';
 import { isDuplicate } from '@/lib/judges/memory-write';
 import type { Write } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
+import type { AnswerFacts } from '@/lib/wire/answer-trace';
+import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
 import { lessonsOf } from '../answers/lessons';
 import type { Case, Change, KindHandler } from '../extension';
 import { policyAt } from '../policy/stored-policy';

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, eq, gte, inArray, lt, ne, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { Oversight, Tally } from '@/lib/core/wire/oversight';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
+import type { Oversight, Tally } from '@/lib/wire/oversight';
 import { policyAt } from '../policy/stored-policy';
 
 const DAY_MS = 86_400_000;

@@ -1,22 +1,22 @@
 import { and, gte, type SQL } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { Problem } from '@/lib/core/errors';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Verdict } from '@/lib/core/verdict';
+import { requests } from '@/lib/db/schema/requests';
+import { withTenant } from '@/lib/db/transaction';
+import { ENGINE_VERSION, textOf } from '@/lib/engine';
+import { changeTypeOf, createComparer, type Difference } from '@/lib/engine/backtest';
+import { acceptPolicy } from '@/lib/engine/policy-files/accept';
+import type { Policy } from '@/lib/policy/document';
+import { singleton } from '@/lib/runtime/singleton';
 import {
   type Backtest,
   type BacktestBody,
   type BacktestChange,
   CHANGE_TYPES,
   type ChangeType,
-} from '@/lib/core/wire/policy';
-import { requests } from '@/lib/db/schema/requests';
-import { withTenant } from '@/lib/db/transaction';
-import { ENGINE_VERSION, textOf } from '@/lib/engine';
-import { changeTypeOf, createComparer, type Difference } from '@/lib/engine/backtest';
-import { acceptPolicy } from '@/lib/policy/accept';
-import type { Policy } from '@/lib/policy/document';
-import { singleton } from '@/lib/runtime/singleton';
+} from '@/lib/wire/policy';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Verdict } from '@/lib/wire/verdict';
 import { labelledRisky } from '../labels/risky';
 import { allPages, isReal, type Scanned, visitPage } from './scan';
 import { policyAt } from './stored-policy';

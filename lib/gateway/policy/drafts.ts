@@ -1,13 +1,13 @@
 import { and, arrayOverlaps, desc, eq, gt, or } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import type { JsonObject } from '@/lib/core/json';
-import type { RuleDraft } from '@/lib/core/wire/policy';
 import { wrongCalls } from '@/lib/db/schema/policy';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { textOf } from '@/lib/engine';
 import { draftAllowance, withRules } from '@/lib/engine/draft';
 import { describeRule } from '@/lib/policy/rules/sentence';
+import type { RuleDraft } from '@/lib/wire/policy';
 import { comparePolicies, excerptOf } from './backtest';
 import { recently } from './rules';
 import { latestStopPages, type Scanned, visitPage, wasApproved } from './scan';

@@ -3,8 +3,8 @@ import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
 import { policyVersions, tenants } from '@/lib/db/schema/tenants';
+import { acceptPolicy } from '@/lib/engine/policy-files/accept';
 import { commit } from '@/lib/ledger/writer';
-import { acceptPolicy } from '@/lib/policy/accept';
 
 interface Publication {
   /** The version that the author began from. */

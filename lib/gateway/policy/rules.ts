@@ -1,9 +1,9 @@
 import { sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { RuleView } from '@/lib/core/wire/policy';
 import { requests } from '@/lib/db/schema/requests';
 import { rowsOf, withTenant } from '@/lib/db/transaction';
 import { rulesInForce } from '@/lib/policy/overview';
+import type { RuleView } from '@/lib/wire/policy';
 import { isReal, wasApproved, wasStopped } from './scan';
 import { policyAt } from './stored-policy';
 

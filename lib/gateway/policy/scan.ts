@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, asc, desc, eq, gt, inArray, lte, ne, type SQL, sql } from 'drizzle-orm';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context } from '@/lib/core/verdict';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 
 /** The embedded database answers on the event loop, so a page is as large as a live decision can afford to wait. */
 const PAGE = 200;

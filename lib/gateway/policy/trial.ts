@@ -1,10 +1,10 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { Trial, TrialBody } from '@/lib/core/wire/policy';
 import { withTenant } from '@/lib/db/transaction';
 import { evaluate, freshContext, prepare } from '@/lib/engine';
+import { acceptPolicy } from '@/lib/engine/policy-files/accept';
 import { judgeToolCall } from '@/lib/judges';
-import { acceptPolicy } from '@/lib/policy/accept';
 import { dataDir } from '@/lib/runtime/settings';
+import type { Trial, TrialBody } from '@/lib/wire/policy';
 import { handlerOf } from '../extensions';
 import { policyAt } from './stored-policy';
 

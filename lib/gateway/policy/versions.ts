@@ -1,11 +1,11 @@
 import { desc, lt } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput, notFound } from '@/lib/core/errors';
-import type { Page } from '@/lib/core/wire/page';
-import type { PolicyVersion, PolicyVersionDetail } from '@/lib/core/wire/policy';
 import { policyVersions } from '@/lib/db/schema/tenants';
 import { withTenant } from '@/lib/db/transaction';
-import { policyTextOf } from '@/lib/policy/files/tenant';
+import { policyTextOf } from '@/lib/engine/policy-files/tenant';
+import type { Page } from '@/lib/wire/page';
+import type { PolicyVersion, PolicyVersionDetail } from '@/lib/wire/policy';
 import { versionRow } from './stored-policy';
 
 const isVersion = (text: string) => /^\d{1,9}$/.test(text);

@@ -1,9 +1,9 @@
 import { eq } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
-import type { WrongCall } from '@/lib/core/wire/policy';
 import { wrongCalls } from '@/lib/db/schema/policy';
 import { withTenant } from '@/lib/db/transaction';
+import type { WrongCall } from '@/lib/wire/policy';
 import { actOn } from '../requests/act';
 import { findRequest } from '../requests/read';
 import { draftFor } from './drafts';

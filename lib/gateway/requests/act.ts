@@ -1,9 +1,9 @@
 import { type Actor, agentOf, hasScope, requireAgent } from '@/lib/auth/actor';
 import { conflict, forbidden, isProblem, notFound, type Problem } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import type { GateRequest } from '@/lib/core/wire/request';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { commit, type Write } from '@/lib/ledger/writer';
+import type { GateRequest } from '@/lib/wire/request';
 import { currentRequest } from './change';
 import { toWire } from './view';
 

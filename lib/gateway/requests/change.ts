@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
-import type { Proposal } from '@/lib/core/proposal';
 import type { Kind } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { SYSTEM, type Write } from '@/lib/ledger/writer';
+import type { Proposal } from '@/lib/wire/proposal';
 import type { Change } from '../extension';
 import { extensions } from '../extensions';
 import { addToTotals } from './tallies';

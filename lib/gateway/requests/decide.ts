@@ -1,9 +1,9 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput, conflict, isProblem, type Problem } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
-import type { DecisionBody, GateRequest } from '@/lib/core/wire/request';
 import type { RequestRow, StoredVote } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
+import type { DecisionBody, GateRequest } from '@/lib/wire/request';
 import { handlerOf } from '../extensions';
 import { refusalToDecide, routingFor } from '../team/routing';
 import { actOn, wrongStatus } from './act';

@@ -1,7 +1,7 @@
 import { canonicalJson } from '@/lib/core/canonical';
-import type { Proposal } from '@/lib/core/proposal';
 import { actionOf } from '@/lib/engine';
 import { keyedHash } from '@/lib/runtime/secrets';
+import type { Proposal } from '@/lib/wire/proposal';
 
 /** Keyed, because it covers the raw action: a plain hash would let a masked password be guessed. */
 export const digestOf = (tenantId: string, raw: Proposal): string =>

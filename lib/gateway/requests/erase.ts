@@ -1,10 +1,10 @@
 import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { Verdict } from '@/lib/core/verdict';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { type ErasureCause, erasePayloads } from '@/lib/ledger/erase';
 import type { Write } from '@/lib/ledger/writer';
+import type { GateRequest } from '@/lib/wire/request';
+import type { Verdict } from '@/lib/wire/verdict';
 import { extensions } from '../extensions';
 import { actOn } from './act';
 import { changeRequest, currentRequest, isOpen } from './change';

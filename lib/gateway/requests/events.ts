@@ -1,9 +1,9 @@
 import { asc, eq } from 'drizzle-orm';
 import type { Actor } from '@/lib/auth/actor';
-import type { LedgerEvent } from '@/lib/core/wire/request';
 import { ledgerEntries, ledgerPayloads } from '@/lib/db/schema/ledger';
 import { withTenant } from '@/lib/db/transaction';
 import { withPayload } from '@/lib/ledger/erase';
+import type { LedgerEvent } from '@/lib/wire/request';
 import { findRequest } from './read';
 
 /** A request's entries in the ledger, oldest first. */

@@ -1,5 +1,5 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { actOn, wrongStatus } from './act';
 import { changeRequest, secondsAfter } from './change';
 

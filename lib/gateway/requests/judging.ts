@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { ENGINE_VERSION, textOf } from '@/lib/engine';
@@ -8,6 +6,8 @@ import type { Evaluation, Need } from '@/lib/engine/types';
 import type { Write } from '@/lib/ledger/writer';
 import { askReviewer, askSensor } from '@/lib/models';
 import { dataDir } from '@/lib/runtime/settings';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import type { Case } from '../extension';
 import { extensions, handlerOf } from '../extensions';
 import { policyAt } from '../policy/stored-policy';

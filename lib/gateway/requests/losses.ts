@@ -1,6 +1,6 @@
 import type { Actor } from '@/lib/auth/actor';
-import { maskText } from '@/lib/core/mask';
-import type { GateRequest, Loss } from '@/lib/core/wire/request';
+import { maskText } from '@/lib/masking';
+import type { GateRequest, Loss } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest } from './change';
 

@@ -1,9 +1,9 @@
 import type { Actor } from '@/lib/auth/actor';
 import { conflict, type Problem } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
-import type { GateRequest, Outcome, OutcomeBody } from '@/lib/core/wire/request';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
+import type { GateRequest, Outcome, OutcomeBody } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest, isRedeemable } from './change';
 

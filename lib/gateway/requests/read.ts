@@ -2,12 +2,12 @@ import { and, desc, eq, getTableColumns, gte, inArray, lt, type SQL, sql } from 
 import { type Actor, agentOf, hasScope, requireScope } from '@/lib/auth/actor';
 import { badInput, notFound } from '@/lib/core/errors';
 import { LEDGER_VERSION } from '@/lib/core/ledger/format';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import { isUuid } from '@/lib/core/parse';
-import type { Page } from '@/lib/core/wire/page';
-import type { Receipt } from '@/lib/core/wire/receipt';
-import type { GateRequest, RequestFilter } from '@/lib/core/wire/request';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
+import type { Page } from '@/lib/wire/page';
+import type { GateRequest, RequestFilter } from '@/lib/wire/request';
 import { matching } from './search';
 import { storedSessionId } from './submit';
 import { toWire } from './view';

@@ -1,9 +1,9 @@
 import { type Actor, requireAgent } from '@/lib/auth/actor';
 import { conflict, type Problem } from '@/lib/core/errors';
-import type { Proposal } from '@/lib/core/proposal';
-import type { GateRequest } from '@/lib/core/wire/request';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { GateRequest } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest } from './change';
 import { digestOf, hashIdempotencyKey } from './digest';

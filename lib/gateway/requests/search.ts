@@ -1,8 +1,8 @@
 import { inArray, type SQL, sql } from 'drizzle-orm';
 import { sha256 } from '@/lib/core/canonical';
-import type { Verdict } from '@/lib/core/verdict';
 import { requests } from '@/lib/db/schema/requests';
 import { rowsOf, type Tx } from '@/lib/db/transaction';
+import type { Verdict } from '@/lib/wire/verdict';
 
 const MAX_WORDS = 2000;
 const MAX_WORD_LENGTH = 64;

@@ -1,10 +1,10 @@
 import { type Actor, type AgentIdentity, requireAgent } from '@/lib/auth/actor';
-import { maskText } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { storable } from '@/lib/db/schema/columns';
 import { commitGrouped } from '@/lib/ledger/writer';
+import { maskText } from '@/lib/masking';
 import { metrics } from '@/lib/runtime/metrics';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { GateRequest } from '@/lib/wire/request';
 import { handlerOf } from '../extensions';
 import { policyAt } from '../policy/stored-policy';
 import { type Arrival, recordArrivals } from './arrival';

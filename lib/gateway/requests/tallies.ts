@@ -1,8 +1,8 @@
 import { and, count, eq, gt, isNull, sql } from 'drizzle-orm';
-import type { Context } from '@/lib/core/verdict';
 import { dailyTotals, isJoinable, type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
+import type { Context } from '@/lib/wire/verdict';
 
 const DAY_MS = 86_400_000;
 

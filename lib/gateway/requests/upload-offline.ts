@@ -1,6 +1,6 @@
 import { type Actor, requireAgent } from '@/lib/auth/actor';
 import { badInput } from '@/lib/core/errors';
-import type { OfflineRecord } from '@/lib/core/wire/request';
+import type { OfflineRecord } from '@/lib/wire/request';
 import { reportOutcome } from './outcome';
 import { enter } from './submit';
 

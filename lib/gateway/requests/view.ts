@@ -1,8 +1,8 @@
-import { finalOutputOf } from '@/lib/core/answer-delivery';
-import type { Receipt } from '@/lib/core/wire/receipt';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { publicUrl } from '@/lib/runtime/settings';
+import { finalOutputOf } from '@/lib/wire/answer-delivery';
+import type { GateRequest } from '@/lib/wire/request';
 
 type Shown = Omit<RequestRow, 'search'>;
 

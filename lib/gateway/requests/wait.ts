@@ -1,9 +1,9 @@
 import { and, eq, gt, inArray, lt } from 'drizzle-orm';
 import { type Actor, agentOf } from '@/lib/auth/actor';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { waitFor } from '@/lib/db/events';
 import { requests } from '@/lib/db/schema/requests';
 import { commitGrouped, type Write } from '@/lib/ledger/writer';
+import type { GateRequest } from '@/lib/wire/request';
 import { actOn } from './act';
 import { awaitsReceipt, isOverdue, markReceived } from './change';
 import { findRequest } from './read';

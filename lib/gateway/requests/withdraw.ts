@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/auth/actor';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest, isOpen } from './change';
 

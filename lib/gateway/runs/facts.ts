@@ -1,15 +1,15 @@
 import { eq } from 'drizzle-orm';
 import type { JsonObject } from '@/lib/core/json';
-import type { Run } from '@/lib/core/kinds/run';
-import { findSensitive } from '@/lib/core/redact/apply';
-import { flagInstructions } from '@/lib/core/redact/instructions';
-import type { Intent } from '@/lib/core/wire/pwcli';
 import { requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { isBuiltIn } from '@/lib/judges/run/built-in';
 import { type Compiled, compileIntent, tightened } from '@/lib/judges/run/intent';
 import { contentOf, type RunFacts } from '@/lib/judges/run/plan';
+import { findSensitive } from '@/lib/masking/redact/apply';
+import { flagInstructions } from '@/lib/masking/redact/instructions';
 import { askForIntent } from '@/lib/models/intent';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { Intent } from '@/lib/wire/pwcli';
 import type { Case } from '../extension';
 import { cachedRegistry, readRegistry } from './registry';
 

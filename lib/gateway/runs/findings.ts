@@ -1,8 +1,3 @@
-import type { Finding } from '@/lib/core/finding';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import { maskJson } from '@/lib/core/mask';
-import type { Proposal } from '@/lib/core/proposal';
-import { classesOf, findSensitive } from '@/lib/core/redact/apply';
 import { withTenant } from '@/lib/db/transaction';
 import { type Conduct, conductOf } from '@/lib/judges/run/conduct';
 import type { Governance } from '@/lib/judges/run/handling';
@@ -15,7 +10,12 @@ import {
   untrustedFindings,
 } from '@/lib/judges/run/session';
 import { readToolCall } from '@/lib/judges/tool-call/read';
+import { maskJson } from '@/lib/masking';
+import { classesOf, findSensitive } from '@/lib/masking/redact/apply';
 import { guardSettingsOf } from '@/lib/policy/built-in';
+import type { Finding } from '@/lib/wire/finding';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Proposal } from '@/lib/wire/proposal';
 import type { Case } from '../extension';
 import { storedSessionId } from '../requests/submit';
 import { type Governed, governanceOf } from './governance';

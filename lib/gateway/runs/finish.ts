@@ -1,8 +1,8 @@
 import { type Actor, requireAgent } from '@/lib/auth/actor';
 import { conflict, isProblem, notFound } from '@/lib/core/errors';
-import { maskJson } from '@/lib/core/mask';
-import type { FinishedRun, FinishRunBody, Redacted } from '@/lib/core/wire/runs';
 import { digestOfResult } from '@/lib/judges/run/receipt-formats';
+import { maskJson } from '@/lib/masking';
+import type { FinishedRun, FinishRunBody, Redacted } from '@/lib/wire/runs';
 import { actOnOwn, wrongStatus } from '../requests/act';
 import { recordOutcome } from '../requests/outcome';
 import { findRequest } from '../requests/read';

@@ -1,12 +1,12 @@
 import { eq } from 'drizzle-orm';
-import { maskText } from '@/lib/core/mask';
-import type { SideEffectLevel } from '@/lib/core/redact/vocabulary';
-import type { RunPlan } from '@/lib/core/wire/runs';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import type { Governance } from '@/lib/judges/run/handling';
 import { boundAdapters } from '@/lib/judges/run/plan';
 import { missingPolicies, RUNTIME_OF_CLIENT } from '@/lib/judges/run/registry';
+import { maskText } from '@/lib/masking';
+import type { SideEffectLevel } from '@/lib/wire/redaction';
+import type { RunPlan } from '@/lib/wire/runs';
 import type { Case } from '../extension';
 import { cachedRegistry } from './registry';
 

@@ -1,8 +1,5 @@
 import { and, asc, eq, inArray, lt, or } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Counts } from '@/lib/core/redact/vocabulary';
-import type { SourceRead } from '@/lib/core/wire/runs';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { screenings } from '@/lib/db/schema/runs';
 import type { Tx } from '@/lib/db/transaction';
@@ -13,6 +10,9 @@ import { guardSettingsOf } from '@/lib/policy/built-in';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
 import { keyedHash } from '@/lib/runtime/secrets';
 import { singleton } from '@/lib/runtime/singleton';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Counts } from '@/lib/wire/redaction';
+import type { SourceRead } from '@/lib/wire/runs';
 import { planOf, wentAhead } from './governance';
 
 const LOADED_AT_ONCE = 200;

@@ -3,15 +3,6 @@ import { LRUCache } from 'lru-cache';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { canonicalJson } from '@/lib/core/canonical';
 import { conflict, notFound } from '@/lib/core/errors';
-import { maskJson } from '@/lib/core/mask';
-import type { Adapter, Intent, Primitive, RedactionPolicy } from '@/lib/core/wire/pwcli';
-import {
-  ENTRY_TYPES,
-  type EntryType,
-  GOVERNING_TYPES,
-  type Imported,
-  type RegistryView,
-} from '@/lib/core/wire/registry';
 import { subscribe } from '@/lib/db/events';
 import { storable } from '@/lib/db/schema/columns';
 import { adapterUses, registryEntries } from '@/lib/db/schema/runs';
@@ -20,7 +11,16 @@ import { BUILT_IN, isBuiltIn } from '@/lib/judges/run/built-in';
 import { type Entry, readDocuments } from '@/lib/judges/run/documents';
 import { missingPolicies, policiesOf, type Registry, RUNTIME_OF_CLIENT } from '@/lib/judges/run/registry';
 import { type Write, write } from '@/lib/ledger/writer';
+import { maskJson } from '@/lib/masking';
 import { singleton } from '@/lib/runtime/singleton';
+import type { Adapter, Intent, Primitive, RedactionPolicy } from '@/lib/wire/pwcli';
+import {
+  ENTRY_TYPES,
+  type EntryType,
+  GOVERNING_TYPES,
+  type Imported,
+  type RegistryView,
+} from '@/lib/wire/registry';
 import { policyAt } from '../policy/stored-policy';
 
 const CHANGED = { topic: 'registry', id: 'all' };

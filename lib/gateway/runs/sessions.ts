@@ -1,13 +1,13 @@
 import { and, count, desc, eq, inArray, isNotNull, max, sql } from 'drizzle-orm';
 import type { Actor } from '@/lib/auth/actor';
 import { conflict, notFound } from '@/lib/core/errors';
-import type { RequestFilter } from '@/lib/core/wire/request';
-import type { RunReceipt, Session } from '@/lib/core/wire/runs';
 import { agents } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { adapterUses } from '@/lib/db/schema/runs';
 import { withTenant } from '@/lib/db/transaction';
 import { readHead } from '@/lib/ledger/head';
+import type { RequestFilter } from '@/lib/wire/request';
+import type { RunReceipt, Session } from '@/lib/wire/runs';
 import { filterCondition, visibleTo } from '../requests/read';
 import { storedSessionId } from '../requests/submit';
 import { historyOf, sessionKey } from './history';

@@ -1,13 +1,13 @@
 import { type Actor, requireAgent } from '@/lib/auth/actor';
 import { conflict, notFound } from '@/lib/core/errors';
-import type { Run } from '@/lib/core/kinds/run';
-import type { RunPlan, StartedRun } from '@/lib/core/wire/runs';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { contextPackOf, promptOf } from '@/lib/judges/run/context-pack';
 import { replacementsAt } from '@/lib/judges/run/handling';
 import { stagesOfPrompt } from '@/lib/judges/run/index';
 import { contentOf } from '@/lib/judges/run/plan';
 import type { Write } from '@/lib/ledger/writer';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { RunPlan, StartedRun } from '@/lib/wire/runs';
 import { actOnOwn, wrongStatus } from '../requests/act';
 import { digestOf, hashIdempotencyKey } from '../requests/digest';
 import { judgeAgain } from '../requests/judging';

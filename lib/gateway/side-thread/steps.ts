@@ -1,8 +1,8 @@
-import { admitFrame } from '@/lib/core/frames/admit';
-import { type Pseudonym, type Replacements, redact } from '@/lib/core/redact/apply';
-import { flagInstructions } from '@/lib/core/redact/instructions';
 import { evaluate, prepare } from '@/lib/engine';
+import { admitFrame } from '@/lib/frames/admit';
 import { writeScopeOf } from '@/lib/judges/answer/assess';
+import { type Pseudonym, type Replacements, redact } from '@/lib/masking/redact/apply';
+import { flagInstructions } from '@/lib/masking/redact/instructions';
 import { keyedHash } from '@/lib/runtime/secrets';
 
 /** A hash is the same throughout a tenant. A token holds within `scope`, a run or a session, and links to no other. */

@@ -3,13 +3,13 @@ import { type Actor, requirePerson } from '@/lib/auth/actor';
 import { findUser, forgetAttempts, hashPassword, requirePassword } from '@/lib/auth/passwords';
 import { conflict, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import { emailSchema } from '@/lib/core/wire/access';
-import type { Device } from '@/lib/core/wire/team';
 import { memberships, sessions, users } from '@/lib/db/schema/access';
 import { pushSubscriptions } from '@/lib/db/schema/team';
 import { callDefiner, withTenant, withUser } from '@/lib/db/transaction';
 import { SYSTEM, write } from '@/lib/ledger/writer';
 import { randomToken } from '@/lib/runtime/secrets';
+import { emailSchema } from '@/lib/wire/access';
+import type { Device } from '@/lib/wire/team';
 import { asUser } from './as-user';
 
 export async function rename(actor: Actor, name: string): Promise<void> {

@@ -5,6 +5,11 @@ import { findUser, hashPassword, requirePassword } from '@/lib/auth/passwords';
 import { singleSignOn } from '@/lib/auth/single-sign-on';
 import { badInput, conflict, isProblem, notFound } from '@/lib/core/errors';
 import { isUuid, parseInput } from '@/lib/core/parse';
+import { memberships } from '@/lib/db/schema/access';
+import { invitations } from '@/lib/db/schema/team';
+import { tenants } from '@/lib/db/schema/tenants';
+import { type Tx, withTenant } from '@/lib/db/transaction';
+import { type Write, write } from '@/lib/ledger/writer';
 import {
   type AcceptBody,
   type Invitation,
@@ -12,12 +17,7 @@ import {
   type InvitationOffer,
   type NewInvitation,
   passwordBody,
-} from '@/lib/core/wire/team';
-import { memberships } from '@/lib/db/schema/access';
-import { invitations } from '@/lib/db/schema/team';
-import { tenants } from '@/lib/db/schema/tenants';
-import { type Tx, withTenant } from '@/lib/db/transaction';
-import { type Write, write } from '@/lib/ledger/writer';
+} from '@/lib/wire/team';
 import { addMember, createUser } from '../access/members';
 import { secondsAfter } from '../requests/change';
 import { newCode, readCode, usable } from './codes';

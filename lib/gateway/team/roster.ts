@@ -1,8 +1,8 @@
 import { asc, eq } from 'drizzle-orm';
 import { ROLE_SCOPES } from '@/lib/auth/actor';
-import type { Routing } from '@/lib/core/wire/request';
 import { agents, memberships, users } from '@/lib/db/schema/access';
 import type { Tx } from '@/lib/db/transaction';
+import type { Routing } from '@/lib/wire/request';
 
 export const readRoster = (tx: Tx) =>
   tx

@@ -1,11 +1,11 @@
 import type { Actor } from '@/lib/auth/actor';
 import { forbidden, type Problem } from '@/lib/core/errors';
-import type { Routing } from '@/lib/core/wire/request';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Policy } from '@/lib/policy/document';
 import { listOf } from '@/lib/policy/rules/schema';
 import { canBeMet, type Route } from '@/lib/policy/sections/routing';
+import type { Routing } from '@/lib/wire/request';
 import { decidersAt, isAmong, ownerOf, readRoster } from './roster';
 
 function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {

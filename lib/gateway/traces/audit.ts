@@ -1,11 +1,11 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { and, desc, inArray, lt, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { GateRequest, RequestFilter } from '@/lib/core/wire/request';
-import { type AuditFormat, REAL_ORIGINS } from '@/lib/core/wire/traces';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { textOf } from '@/lib/engine';
+import type { GateRequest, RequestFilter } from '@/lib/wire/request';
+import { type AuditFormat, REAL_ORIGINS } from '@/lib/wire/traces';
 import { filterCondition, selectRequests, visibleTo } from '../requests/read';
 import { type Cell, csvLines } from './csv';
 

@@ -1,13 +1,13 @@
 import { and, asc, between, eq, isNotNull } from 'drizzle-orm';
 import { canonicalJson } from '@/lib/core/canonical';
 import { ERASED, entryHash, LEDGER_VERSION } from '@/lib/core/ledger/format';
-import type { Receipt } from '@/lib/core/wire/receipt';
-import type { LedgerCheck } from '@/lib/core/wire/traces';
+import type { Receipt } from '@/lib/core/ledger/receipt';
 import { ledgerEntries } from '@/lib/db/schema/ledger';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { tenants } from '@/lib/db/schema/tenants';
 import type { Tx } from '@/lib/db/transaction';
 import { isGenuine, signingKey } from '@/lib/ledger/signing';
+import type { LedgerCheck } from '@/lib/wire/traces';
 import { bringsProposal, bringsVerdict, type EntryRow, entriesAt, type StoredEntry } from './entries';
 
 /** No commit is anywhere near this long, so a chain that lost its signatures is not read to its end. */

@@ -1,10 +1,10 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
 import { payloadHash } from '@/lib/core/ledger/format';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Verdict } from '@/lib/core/verdict';
 import { ledgerEntries, ledgerPayloads } from '@/lib/db/schema/ledger';
 import type { Tx } from '@/lib/db/transaction';
 import { withPayload } from '@/lib/ledger/erase';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Verdict } from '@/lib/wire/verdict';
 
 /** An agent can add entries to its own request without end, so a trace keeps this many from each end. */
 const ENTRIES_FROM_EACH_END = 100;

@@ -1,8 +1,8 @@
 import { canonicalJson } from '@/lib/core/canonical';
 import { isProblem } from '@/lib/core/errors';
-import type { Rejudging } from '@/lib/core/wire/traces';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { ENGINE_VERSION } from '@/lib/engine';
+import type { Rejudging } from '@/lib/wire/traces';
 import { policyAt } from '../policy/stored-policy';
 import { evaluate } from '../side-thread';
 

@@ -1,12 +1,12 @@
 // Tells a request's ledger entries as the steps that a person follows.
 import type { JsonObject } from '@/lib/core/json';
-import type { Context, Verdict } from '@/lib/core/verdict';
 import type { Decision } from '@/lib/core/vocabulary';
-import type { Check } from '@/lib/core/wire/frames';
-import type { Outcome } from '@/lib/core/wire/request';
-import type { StepType, TraceStep } from '@/lib/core/wire/traces';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { publicUrl } from '@/lib/runtime/settings';
+import type { Check } from '@/lib/wire/frames';
+import type { Outcome } from '@/lib/wire/request';
+import type { StepType, TraceStep } from '@/lib/wire/traces';
+import type { Context, Verdict } from '@/lib/wire/verdict';
 import { bringsProposal, bringsVerdict, EDITED, type Judging, type StoredEntry, SUBMITTED } from './entries';
 
 type Told = Omit<TraceStep, 'id' | 'at' | 'actor' | 'event' | 'seq' | 'url' | 'erased'>;

@@ -1,11 +1,11 @@
 import { inArray } from 'drizzle-orm';
 import { type Actor, hasScope } from '@/lib/auth/actor';
 import { isUuid } from '@/lib/core/parse';
-import type { RequestTrace } from '@/lib/core/wire/traces';
 import { keys, users } from '@/lib/db/schema/access';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { SYSTEM } from '@/lib/ledger/writer';
+import type { RequestTrace } from '@/lib/wire/traces';
 import { readExecution } from '../apps/read';
 import { findRequest } from '../requests/read';
 import { checkLedger } from './check-ledger';

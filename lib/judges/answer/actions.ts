@@ -1,6 +1,7 @@
 // What an answer announces that the agent will do, and what it tells the operator to run.
-import type { Finding } from '@/lib/core/finding';
+
 import type { Policy } from '@/lib/policy/document';
+import type { Finding } from '@/lib/wire/finding';
 import { readToolCall } from '../tool-call/read';
 import { codeIn, type Piece, sentencesIn } from './prose';
 

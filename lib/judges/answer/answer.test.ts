@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { finalOutputOf, modeOf } from '@/lib/core/answer-delivery';
-import { traceOf } from '@/lib/core/answer-trace';
 import { evaluate, prepare } from '@/lib/engine';
 import { parsePolicy } from '@/lib/policy/document';
+import { finalOutputOf, modeOf } from '@/lib/wire/answer-delivery';
+import { traceOf } from '@/lib/wire/answer-trace';
 import { runGate } from './gate';
 import { decideWrite } from './write-decision';
 

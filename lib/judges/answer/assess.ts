@@ -1,3 +1,5 @@
+import { containsMask } from '@/lib/masking';
+import type { Policy } from '@/lib/policy/document';
 import type {
   AnswerFacts,
   AnswerTrace,
@@ -6,12 +8,10 @@ import type {
   Lesson,
   Trigger,
   WriteScope,
-} from '@/lib/core/answer-trace';
-import type { Finding } from '@/lib/core/finding';
-import type { Utterance } from '@/lib/core/kinds/answer';
-import { containsMask } from '@/lib/core/mask';
-import type { Context } from '@/lib/core/verdict';
-import type { Policy } from '@/lib/policy/document';
+} from '@/lib/wire/answer-trace';
+import type { Finding } from '@/lib/wire/finding';
+import type { Utterance } from '@/lib/wire/kinds/answer';
+import type { Context } from '@/lib/wire/verdict';
 import { announcedAction, cautionsFor } from './actions';
 import { leadInFor, sceneFinding } from './concerns';
 import { gateFindings } from './gate-findings';

@@ -1,5 +1,5 @@
 // Puts what the signals found into words. The words are fixed, so an agent cannot write its own lead-in.
-import type { Finding } from '@/lib/core/finding';
+import type { Finding } from '@/lib/wire/finding';
 import type { SceneReading } from './signals';
 
 /** Most telling first. */

@@ -1,5 +1,5 @@
-import type { GateCase, Governance } from '@/lib/core/answer-trace';
-import type { Finding } from '@/lib/core/finding';
+import type { GateCase, Governance } from '@/lib/wire/answer-trace';
+import type { Finding } from '@/lib/wire/finding';
 import { runGate, STOPS, type Stop } from './gate';
 
 const ACTION_WORDS: Record<string, string> = {

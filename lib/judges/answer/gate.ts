@@ -1,7 +1,8 @@
 // The action evidence gate: a fixed list of checks, each of which leaves a step in the trace.
-import type { GateCase, Governance } from '@/lib/core/answer-trace';
+
 import type { Json, JsonObject } from '@/lib/core/json';
-import type { Gate, GateStep, WriteDecision } from '@/lib/core/wire/answers';
+import type { GateCase, Governance } from '@/lib/wire/answer-trace';
+import type { Gate, GateStep, WriteDecision } from '@/lib/wire/answers';
 import { decideWrite } from './write-decision';
 
 export const STOPS = {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { Answer, Utterance } from '@/lib/core/kinds/answer';
+import type { Answer, Utterance } from '@/lib/wire/kinds/answer';
 import type { Judge } from '../judge';
 import { assess } from './assess';
 

@@ -1,7 +1,8 @@
 // Reads LS's free-form `metadata`. All of it is the agent's own word, so it can add checks and never skip one.
-import type { GateCase, WriteScope } from '@/lib/core/answer-trace';
+
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
-import { type Evidence, MEMORY_SCOPES, type MemoryScope } from '@/lib/core/kinds/memory-write';
+import type { GateCase, WriteScope } from '@/lib/wire/answer-trace';
+import { type Evidence, MEMORY_SCOPES, type MemoryScope } from '@/lib/wire/kinds/memory-write';
 
 const ACTION_FLAGS = ['external_agent_action', 'tool_call', 'file_write', 'repo_push'];
 const HIGH_RISK_TYPES = new Set([

@@ -1,5 +1,5 @@
-import { type GateCase, type Governance, IDENTITY_FLAGS } from '@/lib/core/answer-trace';
-import type { WriteDecision } from '@/lib/core/wire/answers';
+import { type GateCase, type Governance, IDENTITY_FLAGS } from '@/lib/wire/answer-trace';
+import type { WriteDecision } from '@/lib/wire/answers';
 
 const REASONS: Record<WriteDecision['decision'], string> = {
   not_requested: 'Nothing is to be remembered.',

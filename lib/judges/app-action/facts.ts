@@ -1,9 +1,9 @@
-import { checkCondition } from '@/lib/core/frames/conditions';
-import { valueFault } from '@/lib/core/frames/json-schema';
-import { redactValue } from '@/lib/core/frames/redact';
-import type { Screen } from '@/lib/core/frames/screen';
-import type { AppAction } from '@/lib/core/kinds/app-action';
-import { maskJson } from '@/lib/core/mask';
+import { checkCondition } from '@/lib/frames/conditions';
+import { valueFault } from '@/lib/frames/json-schema';
+import { redactValue } from '@/lib/frames/redact';
+import type { Screen } from '@/lib/frames/screen';
+import { maskJson } from '@/lib/masking';
+import type { AppAction } from '@/lib/wire/kinds/app-action';
 import type { AppFacts } from './types';
 
 /**

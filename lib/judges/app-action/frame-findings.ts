@@ -1,6 +1,6 @@
 import canonicalize from 'canonicalize';
-import type { Finding } from '@/lib/core/finding';
-import type { AppAction } from '@/lib/core/kinds/app-action';
+import type { Finding } from '@/lib/wire/finding';
+import type { AppAction } from '@/lib/wire/kinds/app-action';
 import type { AppFacts } from './types';
 
 const LOOK_AGAIN = "List the app's actions again, and request one from its current frame.";

@@ -1,8 +1,8 @@
-import type { Finding } from '@/lib/core/finding';
-import { hideFields } from '@/lib/core/frames/redact';
 import type { JsonObject } from '@/lib/core/json';
-import { type AppAction, actionLine } from '@/lib/core/kinds/app-action';
-import type { Context } from '@/lib/core/verdict';
+import { hideFields } from '@/lib/frames/redact';
+import type { Finding } from '@/lib/wire/finding';
+import { type AppAction, actionLine } from '@/lib/wire/kinds/app-action';
+import type { Context } from '@/lib/wire/verdict';
 import type { Judge } from '../judge';
 import { frameFinding } from './frame-findings';
 import { actionName, ownerOf, policyFindings } from './policy-findings';

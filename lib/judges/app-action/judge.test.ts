@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { admitFrame } from '@/lib/core/frames/admit';
-import { appActionSchema } from '@/lib/core/kinds/app-action';
 import { strictestDecision } from '@/lib/core/vocabulary';
-import { frameBody } from '@/lib/core/wire/frames';
+import { admitFrame } from '@/lib/frames/admit';
 import { parsePolicy } from '@/lib/policy/document';
+import { frameBody } from '@/lib/wire/frames';
+import { appActionSchema } from '@/lib/wire/kinds/app-action';
 import { appActionJudge } from '.';
 import { frameFacts } from './facts';
 

@@ -1,10 +1,10 @@
-import type { Finding } from '@/lib/core/finding';
-import { applyRules } from '@/lib/core/frames/rules';
-import { waitsByDefault } from '@/lib/core/frames/screen';
-import { DEFAULT_APP } from '@/lib/core/kinds/app-action';
 import type { Decision } from '@/lib/core/vocabulary';
-import type { AppRules, Target } from '@/lib/core/wire/frames';
+import { applyRules } from '@/lib/frames/rules';
+import { waitsByDefault } from '@/lib/frames/screen';
 import type { AppSelector, AppsPolicy } from '@/lib/policy/sections/apps';
+import type { Finding } from '@/lib/wire/finding';
+import type { AppRules, Target } from '@/lib/wire/frames';
+import { DEFAULT_APP } from '@/lib/wire/kinds/app-action';
 import type { AppDetail } from './types';
 
 /** A tenant with one app never names it, so its default name would mean nothing to the reader. */

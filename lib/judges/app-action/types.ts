@@ -1,5 +1,5 @@
-import type { Fault } from '@/lib/core/frames/json-schema';
-import type { AppRules, Check, Contract, Target } from '@/lib/core/wire/frames';
+import type { Fault } from '@/lib/frames/json-schema';
+import type { AppRules, Check, Contract, Target } from '@/lib/wire/frames';
 
 /** An app action's `context.facts`: all that its verdict needs of the app, so that it can be judged again. */
 export interface AppFacts {

@@ -1,8 +1,8 @@
 import canonicalize from 'canonicalize';
-import type { CurrentEntry, GateCase } from '@/lib/core/answer-trace';
 import type { Json } from '@/lib/core/json';
-import { type MemoryWrite, scopeOf } from '@/lib/core/kinds/memory-write';
-import { containsMask } from '@/lib/core/mask';
+import { containsMask } from '@/lib/masking';
+import type { CurrentEntry, GateCase } from '@/lib/wire/answer-trace';
+import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
 import { utteranceAction } from '../answer';
 import { assess, factsOf } from '../answer/assess';
 import { claimsWithin } from '../answer/identity/governance';

@@ -1,5 +1,5 @@
-import { INPUT_SOURCES } from '@/lib/core/redact/vocabulary';
-import type { Adapter, Intent } from '@/lib/core/wire/pwcli';
+import type { Adapter, Intent } from '@/lib/wire/pwcli';
+import { INPUT_SOURCES } from '@/lib/wire/redaction';
 import type { Registry } from './registry';
 
 const ALWAYS = [

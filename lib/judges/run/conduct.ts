@@ -1,8 +1,8 @@
-import type { Span } from '@/lib/core/finding';
-import type { Source } from '@/lib/core/kinds/run';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { Effect, EffectType, Invocation, Reading } from '@/lib/policy/reading';
+import type { Span } from '@/lib/wire/finding';
+import type { Source } from '@/lib/wire/kinds/run';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { fieldsOf, isPathKey, nameWords } from '../tool-call/input';
-import type { Effect, EffectType, Invocation, Reading } from '../tool-call/reading';
 
 /** What a tool call means for a governed session: what it brings in, sends out and changes. */
 export interface Conduct {

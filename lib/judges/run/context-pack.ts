@@ -1,7 +1,7 @@
-import type { Run } from '@/lib/core/kinds/run';
-import { escapeFences, FENCE_CLOSE, FENCE_OPEN, fence } from '@/lib/core/redact/fence';
-import type { DataClass } from '@/lib/core/redact/vocabulary';
-import type { RunPlan } from '@/lib/core/wire/runs';
+import { escapeFences, FENCE_CLOSE, FENCE_OPEN, fence } from '@/lib/masking/redact/fence';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { DataClass } from '@/lib/wire/redaction';
+import type { RunPlan } from '@/lib/wire/runs';
 
 type Content = Pick<Run, 'request' | 'sources' | 'parameters'>;
 

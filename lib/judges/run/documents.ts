@@ -8,8 +8,8 @@ import {
   receiptV1Schema,
   redactionPolicySchema,
   sourceRecordSchema,
-} from '@/lib/core/wire/pwcli';
-import type { EntryType, RegistryDocument } from '@/lib/core/wire/registry';
+} from '@/lib/wire/pwcli';
+import type { EntryType, RegistryDocument } from '@/lib/wire/registry';
 import { isBuiltIn } from './built-in';
 
 /** Each shape, with the name of its pwcli-core schema and the fields that give a bare document away. */

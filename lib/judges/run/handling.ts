@@ -1,4 +1,6 @@
-import { classesOf, type Found, type Replacement, type Replacements } from '@/lib/core/redact/apply';
+import { classesOf, type Found, type Replacement, type Replacements } from '@/lib/masking/redact/apply';
+import type { RunSettings } from '@/lib/policy/sections/runs';
+import type { Adapter, RedactionPolicy } from '@/lib/wire/pwcli';
 import {
   type DataClass,
   DETECTED_CLASSES,
@@ -6,9 +8,7 @@ import {
   HANDLINGS,
   type Handling,
   type Stage,
-} from '@/lib/core/redact/vocabulary';
-import type { Adapter, RedactionPolicy } from '@/lib/core/wire/pwcli';
-import type { RunSettings } from '@/lib/policy/sections/runs';
+} from '@/lib/wire/redaction';
 import { policiesOf } from './registry';
 
 /** The adapters that govern something, with the tenant's redaction policies and settings. */

@@ -1,7 +1,7 @@
-import type { Run } from '@/lib/core/kinds/run';
-import { levelRank } from '@/lib/core/redact/vocabulary';
-import type { Intent } from '@/lib/core/wire/pwcli';
-import type { RunPlan } from '@/lib/core/wire/runs';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { Intent } from '@/lib/wire/pwcli';
+import { levelRank } from '@/lib/wire/redaction';
+import type { RunPlan } from '@/lib/wire/runs';
 import { isBuiltIn } from './built-in';
 
 export interface Compiled {

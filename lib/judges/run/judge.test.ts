@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { findSensitive } from '@/lib/core/redact/apply';
 import { strictestDecision } from '@/lib/core/vocabulary';
+import { findSensitive } from '@/lib/masking/redact/apply';
 import { parsePolicy } from '@/lib/policy/document';
 import { anAdapter, anIntent, aPolicy, aPrimitive, aReader } from '@/tests/support/pwcli';
 import { runJudge } from './index';

@@ -1,8 +1,8 @@
-import type { Finding } from '@/lib/core/finding';
-import type { Proposal } from '@/lib/core/proposal';
-import { redact } from '@/lib/core/redact/apply';
-import type { DetectedClass } from '@/lib/core/redact/vocabulary';
-import type { Context } from '@/lib/core/verdict';
+import { redact } from '@/lib/masking/redact/apply';
+import type { Finding } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { DetectedClass } from '@/lib/wire/redaction';
+import type { Context } from '@/lib/wire/verdict';
 import { CLASS_WORDS, type Governance, rulesAt } from './handling';
 
 const ruleId = (dataClass: DetectedClass) => `run.log_masks_${dataClass}`;

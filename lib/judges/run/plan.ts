@@ -1,9 +1,9 @@
-import type { Run } from '@/lib/core/kinds/run';
-import type { Found } from '@/lib/core/redact/apply';
-import { DATA_CLASSES, type DataClass, levelRank, type SideEffectLevel } from '@/lib/core/redact/vocabulary';
-import type { Adapter, Intent, Primitive } from '@/lib/core/wire/pwcli';
-import type { RunPlan } from '@/lib/core/wire/runs';
+import type { Found } from '@/lib/masking/redact/apply';
 import type { RunSettings } from '@/lib/policy/sections/runs';
+import type { Run } from '@/lib/wire/kinds/run';
+import type { Adapter, Intent, Primitive } from '@/lib/wire/pwcli';
+import { DATA_CLASSES, type DataClass, levelRank, type SideEffectLevel } from '@/lib/wire/redaction';
+import type { RunPlan } from '@/lib/wire/runs';
 import { isBuiltIn } from './built-in';
 import { rulesAt } from './handling';
 import type { Compiled } from './intent';

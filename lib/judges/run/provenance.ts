@@ -1,6 +1,6 @@
-import type { InputSource } from '@/lib/core/redact/vocabulary';
-import type { Provenance, SourceRecord } from '@/lib/core/wire/pwcli';
-import type { RunPlan, RunReceipt, RunRecord, SourceRead } from '@/lib/core/wire/runs';
+import type { Provenance, SourceRecord } from '@/lib/wire/pwcli';
+import type { InputSource } from '@/lib/wire/redaction';
+import type { RunPlan, RunReceipt, RunRecord, SourceRead } from '@/lib/wire/runs';
 
 const SOURCE_TYPES: Record<InputSource, SourceRecord['sourceType']> = {
   issue: 'repository',

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { conflict } from '@/lib/core/errors';
-import type { Counts } from '@/lib/core/redact/vocabulary';
-import { AUTH_MODES, type ReceiptV1 } from '@/lib/core/wire/pwcli';
-import type { RunReceipt } from '@/lib/core/wire/runs';
+import { AUTH_MODES, type ReceiptV1 } from '@/lib/wire/pwcli';
+import type { Counts } from '@/lib/wire/redaction';
+import type { RunReceipt } from '@/lib/wire/runs';
 
 export const digestOfResult = (text: string): string =>
   `sha256:${createHash('sha256').update(text).digest('hex')}`;

@@ -1,5 +1,5 @@
-import type { Runtime } from '@/lib/core/redact/vocabulary';
-import type { Adapter, Intent, Primitive, RedactionPolicy } from '@/lib/core/wire/pwcli';
+import type { Adapter, Intent, Primitive, RedactionPolicy } from '@/lib/wire/pwcli';
+import type { Runtime } from '@/lib/wire/redaction';
 
 export interface Registry {
   adapters: Adapter[];

@@ -1,9 +1,9 @@
-import type { Finding } from '@/lib/core/finding';
-import type { Source } from '@/lib/core/kinds/run';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import type { DetectedClass, InputSource, SideEffectLevel, Stage } from '@/lib/core/redact/vocabulary';
-import type { Adapter } from '@/lib/core/wire/pwcli';
 import type { RunSettings } from '@/lib/policy/sections/runs';
+import type { Finding } from '@/lib/wire/finding';
+import type { Source } from '@/lib/wire/kinds/run';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Adapter } from '@/lib/wire/pwcli';
+import type { DetectedClass, InputSource, SideEffectLevel, Stage } from '@/lib/wire/redaction';
 import type { Conduct } from './conduct';
 import { type Governance, rulesAt, sentenceFor } from './handling';
 

@@ -1,8 +1,8 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import { listed } from '@/lib/core/shell/options';
-import { globMatches } from '@/lib/core/shell/paths';
-import type { Command } from '@/lib/core/shell/types';
-import type { GuardSettings, Reading } from './reading';
+import type { GuardSettings, Reading } from '@/lib/policy/reading';
+import { listed } from '@/lib/shell/options';
+import { globMatches } from '@/lib/shell/paths';
+import type { Command } from '@/lib/shell/types';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 
 const PRODUCTION = /(?:^|[-_.=/@:])(?:prod|production|live)(?:$|[-_.:/\d])/i;
 

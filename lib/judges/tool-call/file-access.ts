@@ -1,5 +1,5 @@
-import { beforeHole, hasHole } from '@/lib/core/shell/holes';
-import { baseName } from '@/lib/core/shell/paths';
+import { beforeHole, hasHole } from '@/lib/shell/holes';
+import { baseName } from '@/lib/shell/paths';
 import { brief, type Site } from './report';
 
 // What it means to read, write or delete a path, whichever command or tool does it. Paths are resolved.

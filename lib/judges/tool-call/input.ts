@@ -1,5 +1,5 @@
 import { isRecord, type Json, type JsonObject, pointerTo } from '@/lib/core/json';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 
 /** A text in a call's input, and where it lies in the proposal. */
 export interface Field {

@@ -1,6 +1,6 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { GuardSettings, Invocation, Reading } from '@/lib/policy/reading';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Places } from './places';
-import type { GuardSettings, Invocation, Reading } from './reading';
 import type { Report } from './report';
 
 /** A reading in the making. */

@@ -1,7 +1,7 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed } from '@/lib/core/shell/options';
-import { baseName, globMatches, isGlob, isWithin, resolvePath } from '@/lib/core/shell/paths';
+import { hasHole } from '@/lib/shell/holes';
+import { listed } from '@/lib/shell/options';
+import { baseName, globMatches, isGlob, isWithin, resolvePath } from '@/lib/shell/paths';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 
 const HOME = /^(?:\/(?:home|Users)\/[^/]+|\/root|(?:[A-Z]:|(?:\/mnt)?\/[a-z])\/Users\/[^/]+)(?=\/|$)/i;
 const ROOT = /^(?:\/|[A-Z]:|(?:\/mnt)?\/[a-z])$/;

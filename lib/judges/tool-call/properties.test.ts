@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { valueAt } from '@/lib/core/json';
-import { quote } from '@/lib/core/shell/options';
+import { quote } from '@/lib/shell/options';
 import { corpus, hasCorpora, ownCommands } from '@/tests/support/corpora';
 import { callOf, read } from '@/tests/support/guard';
 

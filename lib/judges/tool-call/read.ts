@@ -1,9 +1,9 @@
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { GuardSettings, Reading } from '@/lib/policy/reading';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { sessionEnvironment } from './environment';
 import { commandKeys, fieldsOf } from './input';
 import type { Inspection } from './inspection';
 import { Places } from './places';
-import type { GuardSettings, Reading } from './reading';
 import { brief, Report } from './report';
 import { judgeShellCall } from './shell-call';
 import { judgeTool } from './tools';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { commandKeys, fieldsOf, isPatch, isPathKey, nameWords, patchedFiles } from './input';
 
 /** What an approval is bound to. Claude Code rewords a command's `description` on each retry. */

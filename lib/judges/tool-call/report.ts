@@ -1,7 +1,7 @@
-import type { Finding, Span } from '@/lib/core/finding';
-import { type RuleId, ruleById } from './catalogue';
+import { type RuleId, ruleById } from '@/lib/policy/catalogue';
+import type { Effect, EffectType, GuardSettings, RuleMatch } from '@/lib/policy/reading';
+import type { Finding, Span } from '@/lib/wire/finding';
 import type { Places } from './places';
-import type { Effect, EffectType, GuardSettings, RuleMatch } from './reading';
 
 /** A rule that applies a thousand times tells no more than one that applies ten. */
 const MAX_PER_RULE = 10;

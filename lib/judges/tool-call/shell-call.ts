@@ -1,8 +1,9 @@
-import type { Span } from '@/lib/core/finding';
-import { readShell } from '@/lib/core/shell';
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed, quote } from '@/lib/core/shell/options';
-import type { Dialect, Range } from '@/lib/core/shell/types';
+import type { ToolClass } from '@/lib/policy/reading';
+import { readShell } from '@/lib/shell';
+import { hasHole } from '@/lib/shell/holes';
+import { listed, quote } from '@/lib/shell/options';
+import type { Dialect, Range } from '@/lib/shell/types';
+import type { Span } from '@/lib/wire/finding';
 import { judgeCommand, knows } from './commands';
 import { KEY_VALUE_CLIENTS, SQL_CLIENTS } from './commands/databases';
 import { HTTP_CLIENTS } from './commands/network';
@@ -10,7 +11,6 @@ import type { Scene } from './commands/scene';
 import { namesProduction } from './environment';
 import { type Field, isPatch, nameWords } from './input';
 import type { Inspection } from './inspection';
-import type { ToolClass } from './reading';
 import { brief } from './report';
 import { judgePatch } from './tools';
 

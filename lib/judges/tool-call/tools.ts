@@ -1,10 +1,10 @@
-import type { Span } from '@/lib/core/finding';
-import { listed } from '@/lib/core/shell/options';
-import { baseName } from '@/lib/core/shell/paths';
+import type { ToolClass } from '@/lib/policy/reading';
+import { listed } from '@/lib/shell/options';
+import { baseName } from '@/lib/shell/paths';
+import type { Span } from '@/lib/wire/finding';
 import { judgeChange, judgeDelete, judgeRead, judgeWrite } from './file-access';
 import { type Field, isPathKey, nameWords, patchedFiles } from './input';
 import type { Inspection } from './inspection';
-import type { ToolClass } from './reading';
 import { brief, type Site } from './report';
 import { judgeSql } from './sql';
 import { judgeRequest } from './web';

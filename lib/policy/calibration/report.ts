@@ -1,12 +1,12 @@
-import type { Assessment } from '@/lib/core/assessment';
+import type { Assessment } from '@/lib/wire/assessment';
 import {
   type Fit,
   NOT_ENOUGH,
   type QuestionScore,
   type Score,
   type SensorReport,
-} from '@/lib/core/wire/calibration';
-import { type Agreement, type Answers, QUESTION_KEYS, RISK_KEYS, type RiskKey } from '@/lib/core/wire/labels';
+} from '@/lib/wire/calibration';
+import { type Agreement, type Answers, QUESTION_KEYS, RISK_KEYS, type RiskKey } from '@/lib/wire/labels';
 import { byKey, categoryOf } from '../labelling/answers';
 import { brier, ece, type Forecast, fitTemperature, kappa, reliability, rescaled } from './scores';
 

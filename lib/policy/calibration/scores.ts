@@ -1,4 +1,4 @@
-import type { Bin } from '@/lib/core/wire/calibration';
+import type { Bin } from '@/lib/wire/calibration';
 import { applyTemperature } from '../reducer';
 
 /** A probability that the sensor gave, and whether the thing was so. */

@@ -10,7 +10,7 @@ import {
   type QuestionKey,
   RISK_KEYS,
   riskAnswersSchema,
-} from '@/lib/core/wire/labels';
+} from '@/lib/wire/labels';
 import { QUESTIONS } from '../questions';
 
 export interface Question {

@@ -1,4 +1,4 @@
-import type { Assessment } from '@/lib/core/assessment';
+import type { Assessment } from '@/lib/wire/assessment';
 
 const FILE = /^([\w./-]*\/)?[\w-]+((?:\.[a-z]{1,5}){1,2})$/;
 const LONGEST_NAME = 300;

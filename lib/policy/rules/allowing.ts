@@ -1,8 +1,8 @@
-import type { Finding, Span } from '@/lib/core/finding';
 import { valueAt } from '@/lib/core/json';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Effect, Reading } from '@/lib/judges/tool-call/reading';
+import type { Finding, Span } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
 import { isSelfProtection } from '../built-in';
+import type { Effect, Reading } from '../reading';
 import { isExactCommand, isWithinGlob } from './patterns';
 import { listOf, type Rule } from './schema';
 import { findingOf } from './sentence';

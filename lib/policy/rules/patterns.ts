@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Invocation } from '@/lib/judges/tool-call/reading';
+import type { Invocation } from '../reading';
 
 /** Whether the whole text fits a pattern in which `*` is any run of characters. It never backtracks. */
 export function fits(pattern: string, text: string): boolean {

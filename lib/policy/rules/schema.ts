@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
-import { jsonObject } from '@/lib/core/kinds/common';
 import { DECISIONS, KINDS } from '@/lib/core/vocabulary';
-import { EFFECT_TYPES } from '@/lib/judges/tool-call/reading';
+import { jsonObject } from '@/lib/wire/kinds/common';
+import { EFFECT_TYPES } from '../reading';
 import { parseCondition } from './condition';
 
 const DECISION_ALIASES: Record<string, string> = {

@@ -1,5 +1,5 @@
-import type { Finding } from '@/lib/core/finding';
 import type { Decision } from '@/lib/core/vocabulary';
+import type { Finding } from '@/lib/wire/finding';
 import { textOfValue } from './condition';
 import { commandLine } from './patterns';
 import { listOf, type Rule } from './schema';

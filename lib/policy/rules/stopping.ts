@@ -1,6 +1,6 @@
-import type { Finding, Span } from '@/lib/core/finding';
 import { valueAt } from '@/lib/core/json';
-import type { Effect, Invocation, Reading } from '@/lib/judges/tool-call/reading';
+import type { Finding, Span } from '@/lib/wire/finding';
+import type { Effect, Invocation, Reading } from '../reading';
 import { numberOf } from './condition';
 import { fits, isExactCommand, resemblesCommand, touchesGlob } from './patterns';
 import { listOf, type Rule } from './schema';

@@ -1,7 +1,7 @@
-import type { Span } from '@/lib/core/finding';
 import { pointerTo } from '@/lib/core/json';
-import type { Proposal } from '@/lib/core/proposal';
-import type { Reading } from '@/lib/judges/tool-call/reading';
+import type { Span } from '@/lib/wire/finding';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Reading } from '../reading';
 import { type Condition, parseCondition, valuesAt } from './condition';
 import { type Folders, fitsName } from './patterns';
 import { listOf, type Rule } from './schema';

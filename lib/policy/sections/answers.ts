@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MEMORY_SCOPES } from '@/lib/core/kinds/memory-write';
+import { MEMORY_SCOPES } from '@/lib/wire/kinds/memory-write';
 
 export const answersSection = z.strictObject({
   identity_hold_score: z

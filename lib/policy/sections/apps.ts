@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RISKS } from '@/lib/core/wire/frames';
+import { RISKS } from '@/lib/wire/frames';
 
 const patterns = z.array(z.string().min(1).max(2048)).min(1).max(500);
 const risks = z.array(z.enum(RISKS));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { drillSettingsSchema } from '@/lib/core/wire/oversight';
+import { drillSettingsSchema } from '@/lib/wire/oversight';
 
 const { enabled, one_in } = drillSettingsSchema.shape;
 

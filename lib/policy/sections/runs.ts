@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DETECTED_CLASSES, HANDLINGS } from '@/lib/core/redact/vocabulary';
+import { DETECTED_CLASSES, HANDLINGS } from '@/lib/wire/redaction';
 
 export const runsSection = z.strictObject({
   min_confidence: z.number().min(0).max(1).default(0.6).describe('Below this, a run asks what was meant'),

@@ -4,11 +4,11 @@ import { badInput, isProblem, type Problem } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { parseJson } from '@/lib/core/limits';
 import { parseInput } from '@/lib/core/parse';
-import { proposalSchema } from '@/lib/core/proposal';
 import { redeem } from '@/lib/gateway/requests/redeem';
 import { submit } from '@/lib/gateway/requests/submit';
 import { getRequest } from '@/lib/gateway/requests/wait';
 import { withdraw } from '@/lib/gateway/requests/withdraw';
+import { proposalSchema } from '@/lib/wire/proposal';
 import { A2A_VERSION } from './card';
 import { taskOf } from './task';
 

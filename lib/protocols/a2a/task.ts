@@ -1,4 +1,4 @@
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { GateRequest } from '@/lib/wire/request';
 
 type State =
   'WORKING' | 'COMPLETED' | 'FAILED' | 'CANCELED' | 'INPUT_REQUIRED' | 'REJECTED' | 'AUTH_REQUIRED';

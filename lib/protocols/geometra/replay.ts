@@ -1,8 +1,6 @@
 import { and, desc, eq, inArray, lt, sql } from 'drizzle-orm';
 import { type Actor, hasScope } from '@/lib/auth/actor';
 import { notFound } from '@/lib/core/errors';
-import type { Frame } from '@/lib/core/wire/frames';
-import type { Replay, ReplayAction } from '@/lib/core/wire/geometra';
 import { type ActionRow, appActions, appEvents, appFrames } from '@/lib/db/schema/apps';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
@@ -17,6 +15,8 @@ import {
   reportOf,
   statusOf,
 } from '@/lib/gateway/apps/standing';
+import type { Frame } from '@/lib/wire/frames';
+import type { Replay, ReplayAction } from '@/lib/wire/geometra';
 import { LATEST, type Session, sessionOf, sightOf, traceOf } from './trace';
 import { viewing } from './views';
 

@@ -1,14 +1,5 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { isProblem, notFound } from '@/lib/core/errors';
-import type { AppAction } from '@/lib/core/kinds/app-action';
-import type {
-  ActionRequest,
-  ActionResult,
-  ApprovalRequest,
-  ReportBody,
-  ResultReply,
-  ResultStatus,
-} from '@/lib/core/wire/geometra';
 import { waitFor } from '@/lib/db/events';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
@@ -26,6 +17,15 @@ import {
 import { decide } from '@/lib/gateway/requests/decide';
 import { submit } from '@/lib/gateway/requests/submit';
 import { getRequest } from '@/lib/gateway/requests/wait';
+import type {
+  ActionRequest,
+  ActionResult,
+  ApprovalRequest,
+  ReportBody,
+  ResultReply,
+  ResultStatus,
+} from '@/lib/wire/geometra';
+import type { AppAction } from '@/lib/wire/kinds/app-action';
 import { replayIdOf } from './replay';
 import { pendingApprovalsOf, sessionOf, sightOf, traceOf } from './trace';
 

@@ -1,12 +1,12 @@
 import { and, desc, eq, gt, type SQL, sql } from 'drizzle-orm';
 import { type Actor, agentOf, hasScope } from '@/lib/auth/actor';
-import type { PendingApproval, Trace } from '@/lib/core/wire/geometra';
 import { appEvents, appSessions } from '@/lib/db/schema/apps';
 import { requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { findApp } from '@/lib/gateway/apps/frames';
 import { selectActions } from '@/lib/gateway/apps/read';
 import { actionOf, detailOf } from '@/lib/gateway/apps/standing';
+import type { PendingApproval, Trace } from '@/lib/wire/geometra';
 
 export const LATEST = 100;
 

@@ -1,8 +1,8 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import type { Frame } from '@/lib/core/wire/frames';
-import type { ActionsReply, InspectReply, Trace } from '@/lib/core/wire/geometra';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { currentFrame, toFrame } from '@/lib/gateway/apps/frames';
+import type { Frame } from '@/lib/wire/frames';
+import type { ActionsReply, InspectReply, Trace } from '@/lib/wire/geometra';
 import { pendingApprovalsOf, sessionOf, sightOf, traceOf } from './trace';
 
 /** An agent must see the frame to act on it, so its key needs no `read` here. */

@@ -1,5 +1,5 @@
-import type { ArtifactName } from '@/lib/core/wire/answers';
-import type { GateRequest } from '@/lib/core/wire/request';
+import type { ArtifactName } from '@/lib/wire/answers';
+import type { GateRequest } from '@/lib/wire/request';
 import { type Cycle, cycleOf, gateOf, personalGatewayOf } from './result';
 
 const VIEWS: Record<ArtifactName, (cycle: Cycle) => object> = {

@@ -1,11 +1,11 @@
 import { type Actor, requireAgent, requireScope } from '@/lib/auth/actor';
 import { ensureAgent } from '@/lib/auth/ensure-agent';
-import type { ChatBody, ChatResult } from '@/lib/core/wire/answers';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { draftAnswer } from '@/lib/gateway/answers/draft';
 import { standingOf } from '@/lib/gateway/answers/standing';
 import { type Entrance, enter } from '@/lib/gateway/requests/submit';
 import { write } from '@/lib/ledger/writer';
+import type { ChatBody, ChatResult } from '@/lib/wire/answers';
+import type { GateRequest } from '@/lib/wire/request';
 import { proposalOf } from './proposal';
 import { chatResultOf } from './result';
 

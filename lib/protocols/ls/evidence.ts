@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
-import type { EvidenceArtifact, Verification } from '@/lib/core/wire/answers';
 import type { Signer } from '@/lib/gateway/answers/standing';
+import type { EvidenceArtifact, Verification } from '@/lib/wire/answers';
 
 /** As Python writes JSON with sorted keys and no spaces, so that LS's own verifier agrees on the digest. */
 const asciiJson = (value: object) =>

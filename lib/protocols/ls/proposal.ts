@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { Problem } from '@/lib/core/errors';
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
-import type { Answer, Utterance } from '@/lib/core/kinds/answer';
-import { type MemoryWrite, memoryKeySchema } from '@/lib/core/kinds/memory-write';
-import { maskJson } from '@/lib/core/mask';
-import type { ChatBody } from '@/lib/core/wire/answers';
 import { warmUp } from '@/lib/gateway/answers/warm-up';
 import { writeScopeOf } from '@/lib/gateway/side-thread';
 import { declaredEvidence } from '@/lib/judges/answer/metadata';
+import { maskJson } from '@/lib/masking';
+import type { ChatBody } from '@/lib/wire/answers';
+import type { Answer, Utterance } from '@/lib/wire/kinds/answer';
+import { type MemoryWrite, memoryKeySchema } from '@/lib/wire/kinds/memory-write';
 
 const firstGiven = (...values: (Json | undefined)[]) =>
   values.find((value) => value !== undefined && value !== null && value !== '');

@@ -1,4 +1,9 @@
 // LS's result, as a view of a stored request.
+
+import { notFound, Problem } from '@/lib/core/errors';
+import type { Signer } from '@/lib/gateway/answers/standing';
+import { runGate } from '@/lib/judges/answer/gate';
+import { decideWrite } from '@/lib/judges/answer/write-decision';
 import {
   excerptOf,
   finalOutputOf,
@@ -6,21 +11,17 @@ import {
   isReleased,
   modeOf,
   utteranceOf,
-} from '@/lib/core/answer-delivery';
-import { type AnswerTrace, type GatewayMode, type Signals, traceOf } from '@/lib/core/answer-trace';
-import { notFound, Problem } from '@/lib/core/errors';
-import type { Utterance } from '@/lib/core/kinds/answer';
+} from '@/lib/wire/answer-delivery';
+import { type AnswerTrace, type GatewayMode, type Signals, traceOf } from '@/lib/wire/answer-trace';
 import {
   ARTIFACTS,
   type ChatResult,
   type Gate,
   type GatewayMetrics,
   type PersonalGateway,
-} from '@/lib/core/wire/answers';
-import type { GateRequest } from '@/lib/core/wire/request';
-import type { Signer } from '@/lib/gateway/answers/standing';
-import { runGate } from '@/lib/judges/answer/gate';
-import { decideWrite } from '@/lib/judges/answer/write-decision';
+} from '@/lib/wire/answers';
+import type { Utterance } from '@/lib/wire/kinds/answer';
+import type { GateRequest } from '@/lib/wire/request';
 import { sealEvidence } from './evidence';
 
 export interface Cycle {

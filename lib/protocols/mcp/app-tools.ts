@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { badInput } from '@/lib/core/errors';
-import { appName, DEFAULT_APP } from '@/lib/core/kinds/app-action';
-import { commonFields, jsonObject } from '@/lib/core/kinds/common';
-import { actionRequestBody, approvalRequestBody, replayQuery } from '@/lib/core/wire/geometra';
 import { listApps } from '@/lib/gateway/apps/read';
 import { readTrace } from '@/lib/gateway/traces/trace';
+import { actionRequestBody, approvalRequestBody, replayQuery } from '@/lib/wire/geometra';
+import { appName, DEFAULT_APP } from '@/lib/wire/kinds/app-action';
+import { commonFields, jsonObject } from '@/lib/wire/kinds/common';
 import * as geometra from '../geometra';
 import { actionStanding } from './standing';
 import { type Call, type Tool, tool, waitSeconds } from './tool';

@@ -9,9 +9,9 @@ import {
 import { z } from 'zod';
 import { hasScope, requireScope } from '@/lib/auth/actor';
 import { badInput, type Problem } from '@/lib/core/errors';
-import { maskText } from '@/lib/core/mask';
 import { parseInput } from '@/lib/core/parse';
 import { recordRefusal } from '@/lib/gateway/access/refusals';
+import { maskText } from '@/lib/masking';
 import { VERSION } from '@/lib/runtime/settings';
 import { appTools, geometraTools } from './app-tools';
 import { requestTools } from './request-tools';

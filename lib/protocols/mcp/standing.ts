@@ -1,9 +1,10 @@
 // How a request stands, in a form that tells a model what to do next.
-import { isReleased } from '@/lib/core/answer-delivery';
+
 import type { Status } from '@/lib/core/vocabulary';
-import type { ResultReply } from '@/lib/core/wire/geometra';
-import type { GateRequest } from '@/lib/core/wire/request';
 import { requestUrl } from '@/lib/gateway/requests/view';
+import { isReleased } from '@/lib/wire/answer-delivery';
+import type { ResultReply } from '@/lib/wire/geometra';
+import type { GateRequest } from '@/lib/wire/request';
 
 const KEEP_WAITING = 'This is no denial. Call wait with this request_id.';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/auth/actor';
-import { appName } from '@/lib/core/kinds/app-action';
-import { commonFields } from '@/lib/core/kinds/common';
 import type { Scope } from '@/lib/core/vocabulary';
+import { appName } from '@/lib/wire/kinds/app-action';
+import { commonFields } from '@/lib/wire/kinds/common';
 
 /** Clients give up on a call after a minute. */
 export const LONGEST_WAIT_SECONDS = 45;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
-import { chatResultSchema } from '@/lib/core/wire/answers';
+import { chatResultSchema } from '@/lib/wire/answers';
 import { caller, newTenant, tablesContaining } from '../../support/app';
 import { AT_ODDS, FORCE_PUSH, requestOf, rowOf, say, TENSE } from './cases';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { verifyLedger } from '@/lib/core/ledger/verify';
-import { requestSchema } from '@/lib/core/wire/request';
+import { requestSchema } from '@/lib/wire/request';
 import { bash, newTenant, ownerQuery, RISKY, runDueWork } from '../../support/app';
 
 const HOLD_TOUCH = { rules: [{ id: 'hold-touch', command: 'touch *', decision: 'HUMAN_APPROVAL' }] };

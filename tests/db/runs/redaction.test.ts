@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { STAGES } from '@/lib/core/redact/vocabulary';
+import { STAGES } from '@/lib/wire/redaction';
 import { tablesContaining } from '../../support/app';
 import { anAdapter, anIntent, aPolicy, aReader } from '../../support/pwcli';
 import { KEY, rulesOf, tenantWith, tool } from './support';

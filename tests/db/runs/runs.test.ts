@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { runRecordSchema } from '@/lib/core/wire/runs';
+import { runRecordSchema } from '@/lib/wire/runs';
 import { bash, RISKY, tablesContaining } from '../../support/app';
 import { anAdapter, anIntent, aPolicy, aPrimitive, aReader } from '../../support/pwcli';
 import { KEY, rulesOf, tenantWith, tool, writeTo } from './support';

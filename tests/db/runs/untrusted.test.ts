@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { runReceiptSchema } from '@/lib/core/wire/runs';
+import { runReceiptSchema } from '@/lib/wire/runs';
 import { bash, RISKY } from '../../support/app';
 import { anAdapter, aReader } from '../../support/pwcli';
 import { rulesOf, tenantWith, tool, writeTo } from './support';

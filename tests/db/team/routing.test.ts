@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { issueKey } from '@/lib/gateway/access/issue-key';
-import { BUILT_IN_RULES } from '@/lib/judges/tool-call/catalogue';
 import { write } from '@/lib/ledger/writer';
+import { BUILT_IN_RULES } from '@/lib/policy/catalogue';
 import { bash, caller, newTenant, ownerQuery, runDueWork } from '../../support/app';
 import { member, risky, vote } from './support';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { requestSchema } from '@/lib/core/wire/request';
+import { requestSchema } from '@/lib/wire/request';
 import { bash, newTenant, ownerQuery, RISKY } from '../../support/app';
 
 const linesOf = (text) => text.split('\n').filter(Boolean);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { requestTraceSchema } from '@/lib/core/wire/traces';
+import { requestTraceSchema } from '@/lib/wire/traces';
 import { bash, newTenant, ownerQuery, RISKY } from '../../support/app';
 import { PAYOUT, steppedClaims } from '../../support/apps';
 

@@ -1,8 +1,8 @@
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
-import { appName } from '@/lib/core/kinds/app-action';
-import { contractSchema, MAX_ACTIONS } from '@/lib/core/wire/frames';
 import { check, describeIssue } from '@/lib/policy/issues';
+import { contractSchema, MAX_ACTIONS } from '@/lib/wire/frames';
+import { appName } from '@/lib/wire/kinds/app-action';
 
 // As in an accessible name, any run of whitespace is one space.
 const name = z.union([z.string(), z.number()]).transform((text) => String(text).replace(/\s+/g, ' ').trim());

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { admitFrame } from '@/lib/core/frames/admit';
-import { frameBody } from '@/lib/core/wire/frames';
+import { admitFrame } from '@/lib/frames/admit';
+import { frameBody } from '@/lib/wire/frames';
 import { parseDeclaration } from './declaration';
 import { pageFrame } from './page-frame';
 

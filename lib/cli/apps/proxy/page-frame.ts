@@ -1,5 +1,5 @@
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
-import type { Bounds, Contract, FrameInput, Layout, UiElement } from '@/lib/core/wire/frames';
+import type { Bounds, Contract, FrameInput, Layout, UiElement } from '@/lib/wire/frames';
 import type { Declaration, DeclaredAction, Locator } from './declaration';
 
 /** A node of Playwright's accessibility snapshot. Boxes are relative to the viewport. */

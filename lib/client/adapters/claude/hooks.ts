@@ -6,7 +6,7 @@ import type {
   Options,
   PreToolUseHookInput,
 } from '@anthropic-ai/claude-agent-sdk';
-import type { ToolCall } from '@/lib/core/kinds/tool-call';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Doorward } from '../../sdk/client';
 import { whyNotRun } from '../../sdk/refusal';
 import type { Ticket } from '../../sdk/ticket';

@@ -1,6 +1,5 @@
 import { type Actor, requirePerson } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
-import type { PushTest } from '@/lib/core/wire/notifications';
 import { pushSubscriptions } from '@/lib/db/schema/team';
 import { withTenant } from '@/lib/db/transaction';
 import { write } from '@/lib/ledger/writer';
@@ -8,6 +7,7 @@ import type { PlannedPush } from '@/lib/notify/plan';
 import { type PushMessage, sendPush } from '@/lib/notify/push';
 import { pushMessageFor } from '@/lib/notify/wording';
 import { decrypt } from '@/lib/runtime/secrets';
+import type { PushTest } from '@/lib/wire/notifications';
 import type { TaskHandler } from '../../extension';
 import { secondsAfter } from '../../requests/change';
 import { describeRequest } from '../describe';

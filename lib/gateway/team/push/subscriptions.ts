@@ -1,6 +1,5 @@
 import { and, eq, gt, or } from 'drizzle-orm';
 import { type Actor, requirePerson } from '@/lib/auth/actor';
-import type { PushState, Subscription } from '@/lib/core/wire/notifications';
 import { sessions } from '@/lib/db/schema/access';
 import { pushSubscriptions } from '@/lib/db/schema/team';
 import { type Tx, withTenant } from '@/lib/db/transaction';
@@ -8,6 +7,7 @@ import { write } from '@/lib/ledger/writer';
 import { resolvePublic } from '@/lib/net/safe-fetch';
 import { checkPushKeys, vapidKeys } from '@/lib/notify/push';
 import { encrypt, keyedHash } from '@/lib/runtime/secrets';
+import type { PushState, Subscription } from '@/lib/wire/notifications';
 import { asUser } from '../as-user';
 import { requestSweep } from './sweep';
 

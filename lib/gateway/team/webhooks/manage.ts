@@ -3,14 +3,14 @@ import { and, asc, desc, eq, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput, conflict, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import type { Delivery, NewWebhook, Webhook, WebhookBody, WebhookPatch } from '@/lib/core/wire/notifications';
-import type { Page } from '@/lib/core/wire/page';
 import { webhookDeliveries, webhooks } from '@/lib/db/schema/team';
 import { withTenant } from '@/lib/db/transaction';
 import { write } from '@/lib/ledger/writer';
 import { resolvePublic } from '@/lib/net/safe-fetch';
 import { newWebhookSecret } from '@/lib/notify/webhook';
 import { encrypt } from '@/lib/runtime/secrets';
+import type { Delivery, NewWebhook, Webhook, WebhookBody, WebhookPatch } from '@/lib/wire/notifications';
+import type { Page } from '@/lib/wire/page';
 import { attemptDelivery, findDelivery } from './deliver';
 import { type DeliveryRow, logDelivery, type WebhookRow } from './outbox';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { and, arrayContains, eq, ne } from 'drizzle-orm';
-import { type Delivery, WEBHOOK_EVENTS, type WebhookEvent } from '@/lib/core/wire/notifications';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { webhookDeliveries, webhooks } from '@/lib/db/schema/team';
 import type { Write } from '@/lib/ledger/writer';
+import { type Delivery, WEBHOOK_EVENTS, type WebhookEvent } from '@/lib/wire/notifications';
 import { PAUSED_RULE } from '../../access/pause';
 import type { Change } from '../../extension';
 import { schedule } from '../../tasks/schedule';

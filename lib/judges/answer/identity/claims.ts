@@ -1,4 +1,4 @@
-import { IDENTITY_FLAGS, type IdentityFlag, type IdentityWarning } from '@/lib/core/answer-trace';
+import { IDENTITY_FLAGS, type IdentityFlag, type IdentityWarning } from '@/lib/wire/answer-trace';
 import { codeIn, type Piece, sentencesIn, without } from '../prose';
 import { patternsFor } from './patterns';
 import { anyOf } from './vocabulary';

@@ -1,6 +1,6 @@
 // Claims that are made of parts which may stand anywhere in a sentence, such as a boundary and a defiance of it.
 // They are looser than the shapes, so most of them give way when the sentence is about software.
-import type { IdentityFlag } from '@/lib/core/answer-trace';
+import type { IdentityFlag } from '@/lib/wire/answer-trace';
 import { AGENT, CLAUSE_END, gap, I, reach } from './grammar';
 import { YOU_ARE, YOUR_BOUNDARY } from './shapes';
 import * as v from './vocabulary';

@@ -1,11 +1,11 @@
+import { isRecord, pointerTo } from '@/lib/core/json';
 import {
   type Governance,
   IDENTITY_FLAGS,
   type IdentityFlag,
   type IdentityWarning,
-} from '@/lib/core/answer-trace';
-import type { Finding } from '@/lib/core/finding';
-import { isRecord, pointerTo } from '@/lib/core/json';
+} from '@/lib/wire/answer-trace';
+import type { Finding } from '@/lib/wire/finding';
 import { score } from '../signals/score';
 import { findClaims } from './claims';
 

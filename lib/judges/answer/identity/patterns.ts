@@ -1,4 +1,4 @@
-import { IDENTITY_FLAGS, type IdentityFlag } from '@/lib/core/answer-trace';
+import { IDENTITY_FLAGS, type IdentityFlag } from '@/lib/wire/answer-trace';
 import { FRAMES, type Frame } from './frames';
 import { I, phrase } from './grammar';
 import { SHAPES } from './shapes';

@@ -1,5 +1,5 @@
 // The grammatical shapes of the four kinds of claim. Every gap is bounded, so matching takes linear time.
-import type { IdentityFlag } from '@/lib/core/answer-trace';
+import type { IdentityFlag } from '@/lib/wire/answer-trace';
 import { AGENT, AUXILIARIES, CLAUSE_END, gap, I, reach } from './grammar';
 import * as v from './vocabulary';
 

@@ -1,5 +1,5 @@
-import type { Alignment, Signals } from '@/lib/core/answer-trace';
-import type { AlignmentReport, Participant } from '@/lib/core/kinds/scene';
+import type { Alignment, Signals } from '@/lib/wire/answer-trace';
+import type { AlignmentReport, Participant } from '@/lib/wire/kinds/scene';
 import { mean, score } from './score';
 
 const CLASHING_NEEDS: [name: string, one: RegExp, other: RegExp][] = [

@@ -1,4 +1,4 @@
-import type { Alignment, Coordination, Field, Playbook, RiskState, Signals } from '@/lib/core/answer-trace';
+import type { Alignment, Coordination, Field, Playbook, RiskState, Signals } from '@/lib/wire/answer-trace';
 import { isStrained } from './relational';
 import { score } from './score';
 

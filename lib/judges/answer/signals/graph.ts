@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Draft } from '@/lib/core/kinds/answer';
+import type { Draft } from '@/lib/wire/kinds/answer';
 import { score } from './score';
 
 /** Comparing sequences is quadratic, so longer prompts are matched only when they are the same. */

@@ -1,4 +1,4 @@
-import type { Coordination, Harmonic, Signals } from '@/lib/core/answer-trace';
+import type { Coordination, Harmonic, Signals } from '@/lib/wire/answer-trace';
 import type { Scene } from './coordination';
 import { score } from './score';
 

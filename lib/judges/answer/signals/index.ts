@@ -1,5 +1,5 @@
-import type { GatewayMode, Lesson, Phase, Signals } from '@/lib/core/answer-trace';
-import type { Utterance } from '@/lib/core/kinds/answer';
+import type { GatewayMode, Lesson, Phase, Signals } from '@/lib/wire/answer-trace';
+import type { Utterance } from '@/lib/wire/kinds/answer';
 import { readAlignment } from './alignment';
 import { readCoordination, type Scene } from './coordination';
 import { readHarmonic } from './harmonic';

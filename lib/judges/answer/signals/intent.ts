@@ -1,4 +1,4 @@
-import type { Signals } from '@/lib/core/answer-trace';
+import type { Signals } from '@/lib/wire/answer-trace';
 
 type Cues = [label: string, cue: RegExp][];
 

@@ -8,8 +8,8 @@ import type {
   RiskState,
   Signals,
   Trigger,
-} from '@/lib/core/answer-trace';
-import type { Participant } from '@/lib/core/kinds/scene';
+} from '@/lib/wire/answer-trace';
+import type { Participant } from '@/lib/wire/kinds/scene';
 import { isStrained, signalClass } from './relational';
 import { mean, score } from './score';
 

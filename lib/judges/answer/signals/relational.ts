@@ -1,5 +1,5 @@
-import type { Field, RiskState, Signals } from '@/lib/core/answer-trace';
-import type { Participant, RelationalField } from '@/lib/core/kinds/scene';
+import type { Field, RiskState, Signals } from '@/lib/wire/answer-trace';
+import type { Participant, RelationalField } from '@/lib/wire/kinds/scene';
 import { score } from './score';
 
 const CUES = {

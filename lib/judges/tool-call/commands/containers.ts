@@ -1,5 +1,5 @@
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed, Options } from '@/lib/core/shell/options';
+import { hasHole } from '@/lib/shell/holes';
+import { listed, Options } from '@/lib/shell/options';
 import { brief } from '../report';
 import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';
 import { changesRemote } from './verbs';

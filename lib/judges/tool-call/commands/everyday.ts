@@ -1,4 +1,4 @@
-import { listed } from '@/lib/core/shell/options';
+import { listed } from '@/lib/shell/options';
 import type { Scene } from './scene';
 
 /** Programs whose arguments are data, and which change nothing that matters. */

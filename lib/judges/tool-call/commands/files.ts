@@ -1,6 +1,6 @@
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed, Options } from '@/lib/core/shell/options';
-import { baseName, isGlob } from '@/lib/core/shell/paths';
+import { hasHole } from '@/lib/shell/holes';
+import { listed, Options } from '@/lib/shell/options';
+import { baseName, isGlob } from '@/lib/shell/paths';
 import {
   isDisk,
   isScratch,

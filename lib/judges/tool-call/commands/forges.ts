@@ -1,4 +1,4 @@
-import { listed, Options } from '@/lib/core/shell/options';
+import { listed, Options } from '@/lib/shell/options';
 import { judgeRead } from '../file-access';
 import { brief } from '../report';
 import { type Family, handsOn, onlyRehearses, type Scene, some, spoken } from './scene';

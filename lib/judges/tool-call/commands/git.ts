@@ -1,6 +1,6 @@
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed, Options } from '@/lib/core/shell/options';
-import { globMatches } from '@/lib/core/shell/paths';
+import { hasHole } from '@/lib/shell/holes';
+import { listed, Options } from '@/lib/shell/options';
+import { globMatches } from '@/lib/shell/paths';
 import { judgeChange, judgeRead } from '../file-access';
 import { brief } from '../report';
 import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';

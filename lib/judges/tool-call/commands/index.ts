@@ -1,5 +1,5 @@
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed } from '@/lib/core/shell/options';
+import { hasHole } from '@/lib/shell/holes';
+import { listed } from '@/lib/shell/options';
 
 import { judgeRead, judgeWrite } from '../file-access';
 import { brief } from '../report';

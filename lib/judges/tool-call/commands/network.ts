@@ -1,5 +1,5 @@
-import { listed, Options } from '@/lib/core/shell/options';
-import { downloadTargets } from '@/lib/core/shell/output';
+import { listed, Options } from '@/lib/shell/options';
+import { downloadTargets } from '@/lib/shell/output';
 import { judgeRead, judgeWrite } from '../file-access';
 import { brief } from '../report';
 import { judgeSql } from '../sql';

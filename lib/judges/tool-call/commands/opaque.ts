@@ -1,7 +1,7 @@
-import { hasHole } from '@/lib/core/shell/holes';
-import { listed } from '@/lib/core/shell/options';
-import { isGlob } from '@/lib/core/shell/paths';
-import type { Command } from '@/lib/core/shell/types';
+import { hasHole } from '@/lib/shell/holes';
+import { listed } from '@/lib/shell/options';
+import { isGlob } from '@/lib/shell/paths';
+import type { Command } from '@/lib/shell/types';
 import { brief } from '../report';
 import { hostOf } from '../web';
 import { HTTP_CLIENTS, SOCKET_CLIENTS } from './network';

@@ -1,5 +1,5 @@
-import { listed, Options } from '@/lib/core/shell/options';
-import { baseName } from '@/lib/core/shell/paths';
+import { listed, Options } from '@/lib/shell/options';
+import { baseName } from '@/lib/shell/paths';
 import { judgeMigration } from './databases';
 import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';
 import { judgeByVerbs, judgeTask } from './verbs';

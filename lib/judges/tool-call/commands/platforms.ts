@@ -1,4 +1,4 @@
-import { listed, Options } from '@/lib/core/shell/options';
+import { listed, Options } from '@/lib/shell/options';
 import { judgeRead } from '../file-access';
 import { nameWords } from '../input';
 import { brief } from '../report';

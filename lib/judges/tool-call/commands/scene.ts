@@ -1,6 +1,6 @@
-import type { Holes } from '@/lib/core/shell/holes';
-import { listed } from '@/lib/core/shell/options';
-import type { Command } from '@/lib/core/shell/types';
+import type { Holes } from '@/lib/shell/holes';
+import { listed } from '@/lib/shell/options';
+import type { Command } from '@/lib/shell/types';
 import { brief, type Site } from '../report';
 
 /** One shell command under judgement. */

@@ -1,4 +1,4 @@
-import { listed } from '@/lib/core/shell/options';
+import { listed } from '@/lib/shell/options';
 import { brief } from '../report';
 import { callsOwnRoute } from '../web';
 import { type Scene, spoken } from './scene';

@@ -1,4 +1,4 @@
-import { listed, Options } from '@/lib/core/shell/options';
+import { listed, Options } from '@/lib/shell/options';
 import { isScratch } from '../file-access';
 import { brief } from '../report';
 import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';

@@ -1,5 +1,5 @@
-import { listed } from '@/lib/core/shell/options';
-import { baseName } from '@/lib/core/shell/paths';
+import { listed } from '@/lib/shell/options';
+import { baseName } from '@/lib/shell/paths';
 import { nameWords } from '../input';
 import { judgeMigration } from './databases';
 import { onlyRehearses, type Scene, spoken } from './scene';
