@@ -69,6 +69,7 @@ const overrideSchema = z.union([
 export const policySchema = z
   .strictObject({
     preset: word(PRESETS).default('balanced'),
+    survey: word(['full', 'tighten']).default('full').describe('With `tighten`, a survey lifts no hold'),
     rules: rulesSchema.default([]),
     overrides: z
       .record(z.string(), overrideSchema)

@@ -3,6 +3,7 @@ import { DECISIONS, MODES } from '@/lib/core/vocabulary';
 import { assessmentSchema } from './assessment';
 import { findingSchema } from './finding';
 import { jsonObject } from './kinds/common';
+import { sparedSchema } from './survey';
 
 export const REVIEW_DECISIONS = ['ALLOW', 'VERIFY', 'REPLAN', 'HUMAN_REQUIRED', 'BLOCK'] as const;
 
@@ -53,6 +54,7 @@ export const verdictSchema = z
     reason: z.string().describe('One plain sentence'),
     advice: z.string().optional(),
     findings: z.array(findingSchema).describe('Strictest first'),
+    spared: z.array(sparedSchema).optional().describe('Holds that the survey lifted'),
     mode: z.enum(MODES),
     enforced: z.boolean(),
     assessment: assessmentSchema.optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { surveySchema } from '../survey';
 import { commonFields, jsonObject } from './common';
 
 export const ENVIRONMENTS = ['local', 'development', 'test', 'staging', 'production', 'unknown'] as const;
@@ -25,6 +26,7 @@ export const toolContextSchema = z.object({
     .object({ destructive: z.boolean().optional(), open_world: z.boolean().optional() })
     .optional()
     .describe("A tool's own account of itself; it can only tighten"),
+  survey: surveySchema.optional().describe('What the hook found on the machine'),
   adapter_id: z.string().optional().describe('The registered runtime adapter that the call comes through'),
 });
 export type ToolContext = z.infer<typeof toolContextSchema>;
