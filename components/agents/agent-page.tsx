@@ -1,10 +1,10 @@
 'use client';
 
 import { useParams } from 'next/navigation';
+import { AgentRecordPanel } from '@/components/answers/agent-record';
 import { useApi, useList, withParams } from '@/components/api';
 import { RequestList } from '@/components/queue/request-list';
 import { KeyTable } from '@/components/settings/key-table';
-import { useSlot } from '@/components/slots';
 import {
   ButtonLink,
   Empty,
@@ -28,7 +28,6 @@ function AgentDetail({ agent }: { agent: Agent }) {
   const recent = useList<GateRequest>('/v1/requests', { agent_id: agent.id, limit: 8 });
   const keys =
     useList<Key>('/v1/keys', { limit: 500 }).data?.filter(({ agent_id }) => agent_id === agent.id) ?? [];
-  const panels = useSlot('AgentPanel');
   return (
     <>
       <PageHeader
@@ -56,9 +55,7 @@ function AgentDetail({ agent }: { agent: Agent }) {
           </div>
         )}
       </Section>
-      {panels.map(({ area, Slot }) => (
-        <Slot key={area} agent={agent} />
-      ))}
+      <AgentRecordPanel agent={agent} />
       <Section
         title="Recent requests"
         actions={

@@ -1,54 +1,36 @@
 'use client';
 
-import { KeyRound, Plus } from 'lucide-react';
+import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
-import { api, useAction, useMe } from '@/components/api';
-import { Button, CopyLine, Dialog, Field, Input, Notice, Segmented, Tabs } from '@/components/ui';
-import type { Mode } from '@/lib/core/vocabulary';
-import type { KeyBody, NewKey } from '@/lib/wire/access';
+import { api, useMe } from '@/components/api';
+import { FormDialog } from '@/components/form';
+import { CopyLine, Field, Input, Segmented, Tabs } from '@/components/ui';
+import { MODES, type Mode } from '@/lib/core/vocabulary';
+import type { NewKey } from '@/lib/wire/access';
 import { MODE_HINTS, MODE_OPTIONS } from './mode';
 import { curlLine, installLine } from './snippets';
 
-export function ConnectForm({
-  name: suggested = '',
-  onConnect,
-}: {
-  name?: string;
-  onConnect: (key: NewKey) => void;
-}) {
-  const [name, setName] = useState(suggested);
+export const connectAgent = (fields: FormData) =>
+  api.post<NewKey>('/v1/keys', {
+    name: String(fields.get('name')),
+    mode: MODES.find((mode) => mode === fields.get('mode')),
+    scopes: ['request'],
+  });
+
+export function AgentFields({ name }: { name?: string }) {
   const [mode, setMode] = useState<Mode>('shadow');
-  const create = useAction(
-    () => api.post<NewKey>('/v1/keys', { name, mode, scopes: ['request'] } satisfies KeyBody),
-    { quiet: true, onSuccess: onConnect },
-  );
   return (
-    <form
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        create.mutate();
-      }}
-    >
+    <>
       <Field label="Agent name" className="max-w-xs">
-        <Input
-          required
-          maxLength={100}
-          placeholder="claude-laptop"
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
+        <Input name="name" required maxLength={100} placeholder="claude-laptop" defaultValue={name} />
       </Field>
       <div className="flex flex-col gap-1.5">
         <p className="font-medium text-sm">Mode</p>
         <Segmented label="Mode" options={MODE_OPTIONS} value={mode} onChange={setMode} />
+        <input type="hidden" name="mode" value={mode} />
         <p className="text-subtle text-xs">{MODE_HINTS[mode]} You can change it at any time.</p>
       </div>
-      {create.error && <Notice tone="danger">{create.error.message}</Notice>}
-      <Button type="submit" variant="primary" icon={KeyRound} className="self-start" busy={create.isPending}>
-        Create key
-      </Button>
-    </form>
+    </>
   );
 }
 
@@ -91,34 +73,19 @@ export function ConnectLines({ token }: { token: string }) {
 }
 
 export function ConnectDialog() {
-  const [open, setOpen] = useState(false);
-  const [key, setKey] = useState<NewKey | null>(null);
-  function show(next: boolean) {
-    setOpen(next);
-    setKey(null);
-  }
   return (
-    <Dialog
-      wide={key !== null}
-      open={open}
-      onOpenChange={show}
-      title={key ? `Connect ${key.name}` : 'Connect an agent'}
-      trigger={
-        <Button variant="primary" icon={Plus}>
-          Connect an agent
-        </Button>
-      }
+    <FormDialog
+      title="Connect an agent"
+      action="Create key"
+      icon={KeyRound}
+      submit={connectAgent}
+      result={({ name, token }) => ({
+        title: `Connect ${name}`,
+        wide: true,
+        content: <ConnectLines token={token} />,
+      })}
     >
-      {key ? (
-        <>
-          <ConnectLines token={key.token} />
-          <Button className="self-end" onClick={() => show(false)}>
-            Done
-          </Button>
-        </>
-      ) : (
-        <ConnectForm onConnect={setKey} />
-      )}
-    </Dialog>
+      <AgentFields />
+    </FormDialog>
   );
 }

@@ -2,8 +2,9 @@
 
 import { Send } from 'lucide-react';
 import { useState } from 'react';
-import { api, useAction, useApi, useCan } from '@/components/api';
-import { Button, Field, Notice, Page, PageHeader, Textarea, Toolbar } from '@/components/ui';
+import { api, useApi, useCan } from '@/components/api';
+import { Form } from '@/components/form';
+import { Button, Field, Notice, Page, PageHeader, Textarea } from '@/components/ui';
 import { isRecord } from '@/lib/core/json';
 import type { ChatResult, Drafter } from '@/lib/wire/answers';
 import { type ChatDraft, EXAMPLES } from './chat-scenes';
@@ -25,37 +26,45 @@ function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
   const [sceneOpen, setSceneOpen] = useState(false);
   const { data: drafter } = useApi<Drafter>('/v1/drafter');
   const scene = sceneOf(draft.scene);
-  const send = useAction(
-    () =>
-      api.post<ChatResult>('/v1/console/chat', {
-        ...scene,
-        prompt: draft.prompt,
-        raw_output: draft.answer || undefined,
-      }),
-    {
-      quiet: true,
-      onSuccess(result) {
-        onResult(result);
-        setDraft(BLANK);
-        setSceneOpen(false);
-      },
-    },
-  );
-  const ready = draft.prompt.trim() !== '' && scene !== undefined && !send.isPending;
   const bind = (field: keyof ChatDraft) => ({
     value: draft[field],
     onChange: (event: { target: { value: string } }) => setDraft({ ...draft, [field]: event.target.value }),
   });
   const model = drafter?.llm_mode !== 'dry-run' && drafter?.model;
+  const examples = (
+    <>
+      <span className="ml-auto text-sm text-subtle max-md:w-full">Try</span>
+      {EXAMPLES.map(({ label, ...example }) => (
+        <Button
+          key={label}
+          size="sm"
+          onClick={() => {
+            setDraft(example);
+            setSceneOpen(example.scene !== '');
+          }}
+        >
+          {label}
+        </Button>
+      ))}
+    </>
+  );
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (ready) send.mutate();
-      }}
-      onKeyDown={(event) => {
-        if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) event.currentTarget.requestSubmit();
+    <Form
+      action="Send"
+      icon={Send}
+      beside={examples}
+      disabled={draft.prompt.trim() === '' || !scene}
+      submit={() =>
+        api.post<ChatResult>('/v1/console/chat', {
+          ...scene,
+          prompt: draft.prompt,
+          raw_output: draft.answer || undefined,
+        })
+      }
+      onDone={(result) => {
+        onResult(result);
+        setDraft(BLANK);
+        setSceneOpen(false);
       }}
     >
       <div className="grid gap-3 md:grid-cols-2">
@@ -83,26 +92,7 @@ function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
           <Textarea code rows={3} {...bind('scene')} />
         </Field>
       </details>
-      {send.error && <Notice tone="danger">{send.error.message}</Notice>}
-      <Toolbar>
-        <Button type="submit" variant="primary" icon={Send} busy={send.isPending} disabled={!ready}>
-          Send
-        </Button>
-        <span className="ml-auto text-sm text-subtle max-md:w-full">Try</span>
-        {EXAMPLES.map(({ label, ...example }) => (
-          <Button
-            key={label}
-            size="sm"
-            onClick={() => {
-              setDraft(example);
-              setSceneOpen(example.scene !== '');
-            }}
-          >
-            {label}
-          </Button>
-        ))}
-      </Toolbar>
-    </form>
+    </Form>
   );
 }
 

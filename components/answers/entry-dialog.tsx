@@ -3,6 +3,7 @@
 import Link from 'next/link';
 import { useState } from 'react';
 import { api, useAction, useApi, useCan } from '@/components/api';
+import { Form } from '@/components/form';
 import {
   Button,
   Confirm,
@@ -16,7 +17,6 @@ import {
   ListRow,
   Loaded,
   MarkedText,
-  Notice,
   RelativeTime,
   Section,
   Select,
@@ -52,21 +52,14 @@ function EditForm({ entry, onDone }: { entry: MemoryDetail; onDone: () => void }
   const [version] = useState(entry.version);
   const [value, setValue] = useState<Json>();
   const [expiry, setExpiry] = useState('keep');
-  const save = useAction(
-    () => api.patch(`/v1/memory/${entry.id}`, { version, value, expires_at: expiryOf(expiry) }),
-    {
-      quiet: true,
-      done: 'Entry saved',
-      onSuccess: onDone,
-    },
-  );
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
+    <Form
+      action="Save"
+      done="Entry saved"
+      disabled={value === null || (value === undefined && expiry === 'keep')}
+      submit={() => api.patch(`/v1/memory/${entry.id}`, { version, value, expires_at: expiryOf(expiry) })}
+      onDone={onDone}
+      beside={<Button onClick={onDone}>Cancel</Button>}
     >
       <ValueField initial={entry.value} onChange={setValue} />
       <Field label="Expires">
@@ -78,19 +71,7 @@ function EditForm({ entry, onDone }: { entry: MemoryDetail; onDone: () => void }
           ))}
         </Select>
       </Field>
-      {save.error && <Notice tone="danger">{save.error.message}</Notice>}
-      <Toolbar>
-        <Button
-          type="submit"
-          variant="primary"
-          busy={save.isPending}
-          disabled={value === null || (value === undefined && expiry === 'keep')}
-        >
-          Save
-        </Button>
-        <Button onClick={onDone}>Cancel</Button>
-      </Toolbar>
-    </form>
+    </Form>
   );
 }
 

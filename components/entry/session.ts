@@ -14,6 +14,9 @@ export async function signInWithPassword(email = '', password = ''): Promise<voi
     throw new Error('The server could not sign you in. Try again in a moment.');
 }
 
+/** A full page load, so that nothing of an earlier session stays in memory. It never settles: the form stays busy. */
+export const loadPage = (path: string) => new Promise<never>(() => window.location.assign(path));
+
 /** While signing out, calls under way are refused too, and that is no reason to come back to this page. */
 let leaving = false;
 

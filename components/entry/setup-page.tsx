@@ -2,10 +2,10 @@
 
 import { useSearchParams } from 'next/navigation';
 import { api, useApi } from '@/components/api';
+import { Form, typedIn } from '@/components/form';
 import { ButtonLink, Field, Input } from '@/components/ui';
-import { EntryForm } from './entry-form';
 import { EntryFrame } from './entry-frame';
-import { signInWithPassword } from './session';
+import { loadPage, signInWithPassword } from './session';
 
 export function SetupPage() {
   const token = useSearchParams().get('token');
@@ -33,12 +33,16 @@ export function SetupPage() {
       title="Set up Doorward"
       description="Create the first admin's account. It stays on this server."
     >
-      <EntryForm
+      <Form
+        look="entry"
         action="Create account"
-        submit={async ({ name, email, password }) => {
+        submit={async (fields) => {
+          const [name, email = '', password = ''] = ['name', 'email', 'password'].map((field) =>
+            typedIn(fields, field),
+          );
           await api.post('/v1/setup', { token, email, password, name: name?.trim() || undefined });
           await signInWithPassword(email, password);
-          return '/welcome';
+          return loadPage('/welcome');
         }}
       >
         <Field label="Name" hint="Optional. Shown beside your decisions.">
@@ -50,7 +54,7 @@ export function SetupPage() {
         <Field label="Password" hint="At least 10 characters.">
           <Input name="password" type="password" autoComplete="new-password" minLength={10} required />
         </Field>
-      </EntryForm>
+      </Form>
     </EntryFrame>
   );
 }

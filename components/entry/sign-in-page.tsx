@@ -2,17 +2,16 @@
 
 import { useSearchParams } from 'next/navigation';
 import { useApi } from '@/components/api';
-import { useSlot } from '@/components/slots';
+import { Form, typedIn } from '@/components/form';
+import { SingleSignOn } from '@/components/team/single-sign-on';
 import { Field, Input, Notice } from '@/components/ui';
-import { EntryForm } from './entry-form';
 import { EntryFrame } from './entry-frame';
 import { pathAfterSignIn } from './paths';
-import { signInWithPassword } from './session';
+import { loadPage, signInWithPassword } from './session';
 
 export function SignInPage() {
   const next = pathAfterSignIn(useSearchParams().get('next'));
   const setup = useApi<{ needed: boolean }>('/v1/setup');
-  const extras = useSlot('SignInExtra');
   return (
     <EntryFrame
       title="Sign in to Doorward"
@@ -23,11 +22,12 @@ export function SignInPage() {
           Open the setup link that it printed when it started.
         </Notice>
       )}
-      <EntryForm
+      <Form
+        look="entry"
         action="Sign in"
-        submit={async ({ email, password }) => {
-          await signInWithPassword(email, password);
-          return next;
+        submit={async (fields) => {
+          await signInWithPassword(typedIn(fields, 'email'), typedIn(fields, 'password'));
+          return loadPage(next);
         }}
       >
         <Field label="Email">
@@ -36,10 +36,8 @@ export function SignInPage() {
         <Field label="Password">
           <Input name="password" type="password" autoComplete="current-password" required />
         </Field>
-      </EntryForm>
-      {extras.map(({ area, Slot }) => (
-        <Slot key={area} next={next} />
-      ))}
+      </Form>
+      <SingleSignOn next={next} />
     </EntryFrame>
   );
 }

@@ -1,24 +1,11 @@
 'use client';
 
 import { Layers, Plus, Trash2 } from 'lucide-react';
-import { type FormEvent, useState } from 'react';
 import { api, useAction, useApi } from '@/components/api';
-import {
-  Button,
-  Confirm,
-  Dialog,
-  DialogActions,
-  Empty,
-  Field,
-  IconButton,
-  Input,
-  KIND_WORDS,
-  List,
-  ListRow,
-  Notice,
-  Select,
-} from '@/components/ui';
-import { DECISIONS, KINDS } from '@/lib/core/vocabulary';
+import { FormDialog } from '@/components/form';
+import { KIND_WORDS } from '@/components/kinds';
+import { Button, Confirm, Empty, Field, IconButton, Input, List, ListRow, Select } from '@/components/ui';
+import { DECISIONS } from '@/lib/core/vocabulary';
 import type { Agent } from '@/lib/wire/access';
 import type { Batch } from '@/lib/wire/labels';
 import type { Page } from '@/lib/wire/page';
@@ -56,67 +43,50 @@ function Choice({ label, name, options }: { label: string; name: string; options
 }
 
 export function NewBatch({ onCreated }: { onCreated: (id: string) => void }) {
-  const [open, setOpen] = useState(false);
-  const agents = useApi<Page<Agent>>('/v1/agents', {}, { enabled: open }).data?.items ?? [];
-  const create = useAction((body: object) => api.post<Batch>('/v1/desk/batches', body), {
-    quiet: true,
-    onSuccess({ id }) {
-      setOpen(false);
-      onCreated(id);
-    },
-  });
-  function submit(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const filled = [...new FormData(event.currentTarget)].filter(([, value]) => value !== '');
-    const { name, size, ...filter } = Object.fromEntries(filled);
-    create.mutate({ name, size: Number(size), filter });
+  const agents = useApi<Page<Agent>>('/v1/agents').data?.items ?? [];
+  function create(fields: FormData) {
+    const { name, size, ...filter } = Object.fromEntries([...fields].filter(([, value]) => value !== ''));
+    return api.post<Batch>('/v1/desk/batches', { name: String(name), size: Number(size), filter });
   }
   return (
-    <Dialog
+    <FormDialog
       title="New batch"
       description="It takes the most informative unlabelled requests that match."
       trigger={<Button icon={Plus}>New batch</Button>}
-      open={open}
-      onOpenChange={setOpen}
+      action="Create batch"
+      submit={create}
+      onDone={({ id }) => onCreated(id)}
     >
-      <form onSubmit={submit} className="flex flex-col gap-4">
-        <Field label="Name">
-          <Input name="name" required maxLength={100} />
+      <Field label="Name">
+        <Input name="name" required maxLength={100} />
+      </Field>
+      <div className="grid grid-cols-2 gap-4">
+        <Choice label="Kind" name="kind" options={Object.entries(KIND_WORDS)} />
+        <Choice label="Agent" name="agent_id" options={agents.map(({ id, name }) => [id, name])} />
+        <Choice
+          label="Verdict"
+          name="decision"
+          options={[
+            ['ALLOW', 'Allowed'],
+            [DECISIONS.slice(1).join(), 'Stopped'],
+          ]}
+        />
+        <Choice
+          label="Origin"
+          name="origin"
+          options={[
+            ['live,offline', 'Live'],
+            ['import', 'Imported'],
+          ]}
+        />
+        <Field label="With the words">
+          <Input name="q" maxLength={500} />
         </Field>
-        <div className="grid grid-cols-2 gap-4">
-          <Choice label="Kind" name="kind" options={KINDS.map((kind) => [kind, KIND_WORDS[kind]])} />
-          <Choice label="Agent" name="agent_id" options={agents.map(({ id, name }) => [id, name])} />
-          <Choice
-            label="Verdict"
-            name="decision"
-            options={[
-              ['ALLOW', 'Allowed'],
-              [DECISIONS.slice(1).join(), 'Stopped'],
-            ]}
-          />
-          <Choice
-            label="Origin"
-            name="origin"
-            options={[
-              ['live,offline', 'Live'],
-              ['import', 'Imported'],
-            ]}
-          />
-          <Field label="With the words">
-            <Input name="q" maxLength={500} />
-          </Field>
-          <Field label="At most">
-            <Input name="size" type="number" required min={1} max={1000} defaultValue={100} />
-          </Field>
-        </div>
-        {create.error && <Notice tone="danger">{create.error.message}</Notice>}
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={create.isPending}>
-            Create batch
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+        <Field label="At most">
+          <Input name="size" type="number" required min={1} max={1000} defaultValue={100} />
+        </Field>
+      </div>
+    </FormDialog>
   );
 }
 

@@ -1,11 +1,11 @@
 'use client';
 
+import { KIND_WORDS } from '@/components/kinds';
 import { ProposalView } from '@/components/request/action-view';
 import {
   Fact,
   Facts,
   humanize,
-  KIND_WORDS,
   List,
   ListRow,
   MarkedText,

@@ -2,7 +2,8 @@
 
 import { SearchX } from 'lucide-react';
 import { useList } from '@/components/api';
-import { Button, Empty, KIND_WORDS, Select } from '@/components/ui';
+import { KIND_WORDS } from '@/components/kinds';
+import { Button, Empty, Select } from '@/components/ui';
 import type { Agent } from '@/lib/wire/access';
 
 interface FilterProps {

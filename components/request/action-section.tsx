@@ -1,22 +1,15 @@
 'use client';
 
 import { useState } from 'react';
-import { useKindView } from '@/components/slots';
+import { viewOf } from '@/components/kinds';
 import { Button, JsonDiff, Kbd, Section, useShortcut } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import { ActionView } from './action-view';
-import { ToolCallEditor } from './tool-call-editor';
 import type { Deciding } from './use-decision';
-
-export function useEditor({ kind, proposal }: GateRequest) {
-  const view = useKindView(kind);
-  if (!proposal) return undefined;
-  return kind === 'tool_call' ? ToolCallEditor : view?.Editor;
-}
 
 /** The action; or, while it is edited, its fields. Either way, what differs from the agent's own version. */
 export function ActionSection({ request, deciding }: { request: GateRequest; deciding: Deciding }) {
-  const Editor = useEditor(request);
+  const { Editor } = viewOf(request.kind);
   const [showDiff, setShowDiff] = useState(true);
   const { editing } = deciding;
   const before = request.original_proposal ?? request.proposal;

@@ -4,10 +4,9 @@ import clsx from 'clsx';
 import { Check, Pencil, X } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { api, useAction } from '@/components/api';
-import { useKindView } from '@/components/slots';
+import { viewOf } from '@/components/kinds';
 import { Button, Countdown, Input, Kbd, Notice, useModKey, useShortcut } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
-import { useEditor } from './action-section';
 import { approvalsOf, quorumOf } from './progress';
 import type { Deciding, Verdict } from './use-decision';
 
@@ -22,8 +21,7 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
   const { can, decide, editing, sending } = deciding;
   const mod = useModKey();
   const reasonField = useRef<HTMLInputElement>(null);
-  const editable = useEditor(request) !== undefined;
-  const approveWord = useKindView(request.kind)?.approveLabel ?? 'Approve';
+  const editable = request.proposal !== null && viewOf(request.kind).Editor !== undefined;
   const extend = useAction(() => api.post(`/v1/requests/${request.id}/extend`), {
     done: 'The hold was extended',
   });
@@ -103,7 +101,7 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
           busy={sending === 'approve'}
           onClick={() => decide('approve')}
         >
-          {deciding.edit ? `${approveWord} edit` : approveWord} <Kbd>A</Kbd>
+          {deciding.edit ? 'Approve edit' : 'Approve'} <Kbd>A</Kbd>
         </Button>
       </div>
     </div>

@@ -1,35 +1,7 @@
 // Short readings of a request, for rows and headings.
 import type { Mark } from '@/components/ui/pieces';
-import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
-
-/** The field that holds a tool call's shell command, if it has one. */
-export function commandOf({ input }: ToolCall): { field: string; text: string } | undefined {
-  for (const field of ['command', 'cmd']) {
-    const text = input[field];
-    if (typeof text === 'string') return { field, text };
-  }
-  return undefined;
-}
-
-export function previewOf(proposal: Proposal): string {
-  switch (proposal.kind) {
-    case 'tool_call': {
-      const { file_path, path, url } = proposal.input;
-      const target = [file_path, path, url].find((value) => typeof value === 'string');
-      return commandOf(proposal)?.text ?? `${proposal.tool} ${target ?? JSON.stringify(proposal.input)}`;
-    }
-    case 'answer':
-      return proposal.prompt;
-    case 'memory_write':
-      return `${proposal.key} = ${JSON.stringify(proposal.value)}`;
-    case 'app_action':
-      return `${proposal.app}: ${proposal.action_id}`;
-    case 'run':
-      return proposal.request;
-  }
-}
 
 const EXCERPT_LENGTH = 240;
 const IN_VIEW = 56;

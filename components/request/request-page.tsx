@@ -3,16 +3,20 @@
 import clsx from 'clsx';
 import { ChevronLeft, SearchX } from 'lucide-react';
 import { useParams, useRouter, useSearchParams } from 'next/navigation';
+import { TracePanel } from '@/components/answers/trace-panel';
 import { useApi, useCan, useMe } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
+import { KIND_WORDS } from '@/components/kinds';
+import { DrillReveal } from '@/components/oversight/drill-reveal';
+import { WrongCallPanel } from '@/components/policy/wrong-call';
 import { useHeld } from '@/components/queue/waiting';
-import { useSlot } from '@/components/slots';
+import { ReadBefore } from '@/components/runs/sources';
+import { ReplayLink } from '@/components/traces/replay-link';
 import {
   Badge,
   Button,
   ButtonLink,
   Empty,
-  KIND_WORDS,
   Loaded,
   Page,
   PageHeader,
@@ -95,8 +99,6 @@ function Heading({ request }: { request: GateRequest }) {
 function RequestDetail({ request }: { request: GateRequest }) {
   const router = useRouter();
   const deciding = useDecision(request);
-  const panels = useSlot('RequestPanel');
-  const followUps = useSlot('RequestFollowUp');
   const onward = useOnward(request.id, !deciding.editing);
   const deciderHere = useCan('approve') && request.status === 'held';
   usePageTitle('Request');
@@ -116,17 +118,16 @@ function RequestDetail({ request }: { request: GateRequest }) {
             <FindingList findings={request.findings} said={request.sentence} />
           </Section>
         )}
-        {panels.map(({ area, Slot }) => (
-          <Slot key={area} request={request} />
-        ))}
+        <TracePanel request={request} />
+        <ReadBefore request={request} />
+        <DrillReveal request={request} />
         <WhoAsked request={request} />
         <EarlierSteps request={request} />
         <Section title="Timeline">
           <Timeline request={request} />
         </Section>
-        {followUps.map(({ area, Slot }) => (
-          <Slot key={area} request={request} />
-        ))}
+        <ReplayLink request={request} />
+        <WrongCallPanel request={request} />
         <TheRecord request={request} />
       </div>
       <section

@@ -4,20 +4,18 @@ import clsx from 'clsx';
 import { GitBranch, Hand } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useKindView } from '@/components/slots';
+import { viewOf } from '@/components/kinds';
 import {
   Badge,
   Countdown,
   ListRow,
   MarkedText,
-  marksAt,
   RelativeTime,
   rowLinkClass,
   StatusBadge,
 } from '@/components/ui';
-import { pointerTo } from '@/lib/core/json';
 import type { GateRequest } from '@/lib/wire/request';
-import { commandOf, excerpt, placeOf, previewOf, risksOf, wouldHave } from './describe';
+import { excerpt, placeOf, risksOf, wouldHave } from './describe';
 import { Sentence } from './sentence';
 
 /** A request's status; or, where only the mode let it through, what enforcing would have done. */
@@ -34,14 +32,12 @@ export function RequestBadge({ request }: { request: GateRequest }) {
 
 /** One line of the action, from near its risky part. Only for lists: nobody decides from it. */
 function PreviewText({ request: { kind, proposal, findings } }: { request: GateRequest }) {
-  const preview = useKindView(kind)?.preview ?? previewOf;
   if (!proposal) return 'Its content was erased.';
-  const command = proposal.kind === 'tool_call' ? commandOf(proposal) : undefined;
-  const marks = command ? marksAt(findings, pointerTo('input', command.field)) : [];
+  const { text, marks = [], prose } = viewOf(kind).preview(proposal, findings);
   return (
     <MarkedText
-      {...excerpt(preview(proposal), marks)}
-      prose={kind === 'answer' || kind === 'run'}
+      {...excerpt(text, marks)}
+      prose={prose}
       className="whitespace-nowrap! [&_mark]:no-underline"
     />
   );

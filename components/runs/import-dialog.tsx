@@ -1,10 +1,10 @@
 'use client';
 
 import { Upload } from 'lucide-react';
-import { useState } from 'react';
 import { toast } from 'sonner';
-import { api, useAction } from '@/components/api';
-import { Button, Dialog, DialogActions, Field, Input, Notice, plural, Textarea } from '@/components/ui';
+import { api } from '@/components/api';
+import { FormDialog } from '@/components/form';
+import { Button, Field, Input, plural, Textarea } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
 import type { Imported } from '@/lib/wire/registry';
 
@@ -35,61 +35,30 @@ async function importFrom(form: FormData): Promise<Imported> {
 }
 
 export function ImportDialog() {
-  const [open, setOpen] = useState(false);
-  const action = useAction(importFrom, {
-    quiet: true,
-    onSuccess({ items, warnings }) {
-      for (const warning of warnings) toast.warning(warning);
-      toast.success(`Imported ${plural(items.length, 'document')}`);
-      setOpen(false);
-    },
-  });
   return (
-    <Dialog
+    <FormDialog
       wide
       title="Import pwcli-core JSON"
       description="Adapters, primitives, redaction policies and intents. One fault refuses them all."
-      open={open}
-      onOpenChange={(next) => {
-        action.reset();
-        setOpen(next);
-      }}
       trigger={
         <Button variant="primary" icon={Upload}>
           Import
         </Button>
       }
+      action="Import"
+      failed="Nothing was imported"
+      submit={importFrom}
+      onDone={({ items, warnings }) => {
+        for (const warning of warnings) toast.warning(warning);
+        toast.success(`Imported ${plural(items.length, 'document')}`);
+      }}
     >
-      <form
-        className="flex flex-col gap-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          action.mutate(new FormData(event.currentTarget));
-        }}
-      >
-        <Field label="Files">
-          <Input
-            type="file"
-            name="files"
-            multiple
-            accept=".json,application/json"
-            className="content-center"
-          />
-        </Field>
-        <Field label="Or paste" hint="One document, or a list of them.">
-          <Textarea code name="pasted" className="max-h-64" />
-        </Field>
-        {action.error && (
-          <Notice tone="danger" title="Nothing was imported">
-            {action.error.message}
-          </Notice>
-        )}
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={action.isPending}>
-            Import
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+      <Field label="Files">
+        <Input type="file" name="files" multiple accept=".json,application/json" className="content-center" />
+      </Field>
+      <Field label="Or paste" hint="One document, or a list of them.">
+        <Textarea code name="pasted" className="max-h-64" />
+      </Field>
+    </FormDialog>
   );
 }

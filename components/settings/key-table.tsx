@@ -1,8 +1,14 @@
 'use client';
 
 import { api, useAction } from '@/components/api';
-import { Badge, Button, Confirm, RelativeTime, Table, Td, Th } from '@/components/ui';
-import type { Key } from '@/lib/wire/access';
+import { Badge, Button, Confirm, CopyLine, RelativeTime, Table, Td, Th } from '@/components/ui';
+import type { Key, NewKey } from '@/lib/wire/access';
+
+export const showKey = ({ token }: NewKey) => ({
+  title: 'Copy your key',
+  description: 'It is shown only now: Doorward keeps just its hash.',
+  content: <CopyLine text={token} />,
+});
 
 function Revoke({ id, name }: Key) {
   const revoke = useAction(() => api.delete(`/v1/keys/${id}`), { quiet: true });

@@ -1,26 +1,13 @@
 'use client';
 
-import { KeyRound, Plus } from 'lucide-react';
+import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
-import { api, useAction, useCan, useList } from '@/components/api';
-import {
-  Button,
-  Checkbox,
-  CopyLine,
-  Dialog,
-  DialogActions,
-  Empty,
-  Field,
-  humanize,
-  Input,
-  Loaded,
-  LoadMore,
-  Notice,
-  Section,
-} from '@/components/ui';
+import { api, useCan, useList } from '@/components/api';
+import { FormDialog } from '@/components/form';
+import { Checkbox, Empty, Field, humanize, Input, Loaded, LoadMore, Section } from '@/components/ui';
 import { SCOPES, type Scope } from '@/lib/core/vocabulary';
-import type { Key, KeyBody, NewKey } from '@/lib/wire/access';
-import { KeyTable } from './key-table';
+import type { Key, NewKey } from '@/lib/wire/access';
+import { KeyTable, showKey } from './key-table';
 
 const SCOPE_HINTS: Record<Scope, string> = {
   read: 'Sees requests, policy and the ledger.',
@@ -33,23 +20,19 @@ const SCOPE_HINTS: Record<Scope, string> = {
 
 const clash = (a: Scope, b: Scope) => a !== b && [a, b].includes('request') && ![a, b].includes('read');
 
-function KeyForm({ onCreate }: { onCreate: (key: NewKey) => void }) {
-  const [name, setName] = useState('');
+function NewKeyDialog() {
   const [scopes, setScopes] = useState<Scope[]>(['read']);
-  const create = useAction(() => api.post<NewKey>('/v1/keys', { name, scopes } satisfies KeyBody), {
-    quiet: true,
-    onSuccess: onCreate,
-  });
   return (
-    <form
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        create.mutate();
-      }}
+    <FormDialog
+      title="New key"
+      action="Create key"
+      disabled={scopes.length === 0}
+      submit={(fields) => api.post<NewKey>('/v1/keys', { name: String(fields.get('name')), scopes })}
+      onDone={() => setScopes(['read'])}
+      result={showKey}
     >
       <Field label="Name">
-        <Input required maxLength={100} value={name} onChange={(event) => setName(event.target.value)} />
+        <Input name="name" required maxLength={100} />
       </Field>
       <fieldset className="flex flex-col gap-2.5">
         <legend className="mb-2 font-medium text-sm">Scopes</legend>
@@ -66,41 +49,7 @@ function KeyForm({ onCreate }: { onCreate: (key: NewKey) => void }) {
           />
         ))}
       </fieldset>
-      {create.error && <Notice tone="danger">{create.error.message}</Notice>}
-      <DialogActions>
-        <Button type="submit" variant="primary" disabled={scopes.length === 0} busy={create.isPending}>
-          Create key
-        </Button>
-      </DialogActions>
-    </form>
-  );
-}
-
-function NewKeyDialog() {
-  const [state, setState] = useState<{ open: boolean; key?: NewKey }>({ open: false });
-  return (
-    <Dialog
-      open={state.open}
-      onOpenChange={(open) => setState({ open })}
-      title={state.key ? 'Copy your key' : 'New key'}
-      description={state.key && 'It is shown only now: Doorward keeps just its hash.'}
-      trigger={
-        <Button variant="primary" icon={Plus}>
-          New key
-        </Button>
-      }
-    >
-      {state.key ? (
-        <>
-          <CopyLine text={state.key.token} />
-          <Button className="self-end" onClick={() => setState({ open: false })}>
-            Done
-          </Button>
-        </>
-      ) : (
-        <KeyForm onCreate={(key) => setState({ open: true, key })} />
-      )}
-    </Dialog>
+    </FormDialog>
   );
 }
 

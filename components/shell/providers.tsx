@@ -5,9 +5,7 @@ import { ThemeProvider } from 'next-themes';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Toaster } from 'sonner';
 import { ApiError } from '@/components/api';
-import { areaSlots } from '@/components/area-slots';
 import { signInAgain } from '@/components/entry/session';
-import { SlotsContext } from '@/components/slots';
 
 const isRefusal = (error: unknown) => error instanceof ApiError && error.status >= 400 && error.status < 500;
 
@@ -40,7 +38,7 @@ export function Providers({ nonce, children }: { nonce?: string; children: React
   return (
     <ThemeProvider attribute="class" nonce={nonce} disableTransitionOnChange>
       <QueryClientProvider client={client}>
-        <SlotsContext value={areaSlots}>{children}</SlotsContext>
+        {children}
         <Toaster position="top-center" className="font-sans!" toastOptions={{ style: TOAST_STYLE }} />
       </QueryClientProvider>
     </ThemeProvider>

@@ -1,8 +1,8 @@
 'use client';
 
 import { api, useMe } from '@/components/api';
+import { Form } from '@/components/form';
 import { Button, Code, Confirm, Fact, Facts, Field, humanize, Input, Section } from '@/components/ui';
-import { Form } from './form';
 
 export function AccountPage() {
   const { name, email, role, tenant, person_id } = useMe();
@@ -14,6 +14,7 @@ export function AccountPage() {
           <Fact label="Role">{`${humanize(role ?? '')} in ${tenant.name}`}</Fact>
         </Facts>
         <Form
+          look="setting"
           action="Save name"
           done="Name saved"
           submit={(fields) => api.patch('/v1/me', Object.fromEntries(fields))}
@@ -33,6 +34,7 @@ export function AccountPage() {
         }
       >
         <Form
+          look="setting"
           action="Change password"
           done="Password changed"
           submit={(fields) => api.put('/v1/me/password', Object.fromEntries(fields))}

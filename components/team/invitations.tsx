@@ -2,6 +2,7 @@
 
 import { useState } from 'react';
 import { api, useAction, useList } from '@/components/api';
+import { FormDialog } from '@/components/form';
 import {
   Button,
   CopyLine,
@@ -15,13 +16,12 @@ import {
 } from '@/components/ui';
 import type { Role } from '@/lib/core/vocabulary';
 import type { Invitation, NewInvitation } from '@/lib/wire/team';
-import { CreateDialog } from './form';
 import { ROLE_HINTS, RoleSelect } from './roles';
 
 export function InviteDialog() {
   const [role, setRole] = useState<Role>('operator');
   return (
-    <CreateDialog
+    <FormDialog
       title="Invite someone"
       action="Create link"
       submit={(fields) => api.post<NewInvitation>('/v1/invitations', { email: fields.get('email'), role })}
@@ -37,7 +37,7 @@ export function InviteDialog() {
       <Field label="Role" hint={ROLE_HINTS[role]}>
         <RoleSelect value={role} onPick={setRole} />
       </Field>
-    </CreateDialog>
+    </FormDialog>
   );
 }
 

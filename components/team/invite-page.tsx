@@ -2,9 +2,9 @@
 
 import { signIn } from 'next-auth/react';
 import { api, useAction } from '@/components/api';
-import { EntryForm } from '@/components/entry/entry-form';
 import { EntryFrame } from '@/components/entry/entry-frame';
-import { signInWithPassword } from '@/components/entry/session';
+import { loadPage, signInWithPassword } from '@/components/entry/session';
+import { Form, typedIn } from '@/components/form';
 import { Button, Field, Input, Notice } from '@/components/ui';
 import type { AcceptBody, InvitationOffer } from '@/lib/wire/team';
 import { CodePage } from './code-page';
@@ -27,13 +27,15 @@ function Join({
   return (
     <EntryFrame title={`Join ${tenant_name}`} description={`You are invited as ${role}. ${ROLE_HINTS[role]}`}>
       {account !== 'sso' && (
-        <EntryForm
+        <Form
+          look="entry"
           action={isNew ? 'Create account' : 'Join'}
-          submit={async ({ name, password }) => {
+          submit={async (fields) => {
+            const [name, password] = ['name', 'password'].map((field) => typedIn(fields, field));
             const { tenant_id } = await accept({ code, password, name: name?.trim() || undefined });
             await signInWithPassword(email, password);
             await api.put('/v1/me/tenant', { tenant_id });
-            return '/queue';
+            return loadPage('/queue');
           }}
         >
           <Field label="Email">
@@ -56,7 +58,7 @@ function Join({
               required
             />
           </Field>
-        </EntryForm>
+        </Form>
       )}
       {sso && account !== 'password' && (
         <Button

@@ -4,6 +4,7 @@ import { Bell, BellOff } from 'lucide-react';
 import { useState } from 'react';
 import { api, useAction, useCan, useList, useMe } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
+import { Form } from '@/components/form';
 import {
   Badge,
   Button,
@@ -18,7 +19,6 @@ import {
 } from '@/components/ui';
 import type { Role } from '@/lib/core/vocabulary';
 import type { Member } from '@/lib/wire/team';
-import { Form } from './form';
 import { InviteDialog, OpenInvitations } from './invitations';
 import { RoleSelect } from './roles';
 
@@ -78,6 +78,7 @@ function NewTenant() {
       description="It has its own agents, policy, people and ledger. You become its admin."
     >
       <Form
+        look="setting"
         action="Create tenant"
         submit={(fields) => api.post<{ id: string }>('/v1/tenants', Object.fromEntries(fields))}
         onDone={({ id }) => switchTenant(id, '/welcome')}

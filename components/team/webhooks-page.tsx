@@ -3,6 +3,7 @@
 import { Webhook as WebhookIcon } from 'lucide-react';
 import { toast } from 'sonner';
 import { api, useAction, useCan, useList } from '@/components/api';
+import { FormDialog } from '@/components/form';
 import {
   Badge,
   Button,
@@ -22,11 +23,10 @@ import {
 } from '@/components/ui';
 import { type Delivery, type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
 import { DeliveryLog, eventWord } from './delivery-log';
-import { CreateDialog } from './form';
 
 function NewWebhookDialog() {
   return (
-    <CreateDialog
+    <FormDialog
       title="New webhook"
       action="Add webhook"
       submit={(fields) =>
@@ -60,7 +60,7 @@ function NewWebhookDialog() {
           <Checkbox key={event} name="events" value={event} label={eventWord(event)} defaultChecked />
         ))}
       </fieldset>
-    </CreateDialog>
+    </FormDialog>
   );
 }
 

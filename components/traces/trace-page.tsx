@@ -6,13 +6,13 @@ import { useParams } from 'next/navigation';
 import { useEffect } from 'react';
 import { useApi, useCan, useList, withParams } from '@/components/api';
 import { RequestExecution } from '@/components/apps/execution-view';
+import { KIND_WORDS } from '@/components/kinds';
 import { RequestBadge, RequestRow } from '@/components/request/request-row';
 import { Sentence } from '@/components/request/sentence';
 import {
   Badge,
   ButtonLink,
   Empty,
-  KIND_WORDS,
   List,
   Loaded,
   Page,

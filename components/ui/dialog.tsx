@@ -18,10 +18,21 @@ interface DialogProps {
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
   wide?: boolean;
+  /** A click beside it does not discard `input`, and only its own content can close it on a `secret`. */
+  holds?: 'input' | 'secret';
   children: ReactNode;
 }
 
-export function Dialog({ title, description, trigger, open, onOpenChange, wide, children }: DialogProps) {
+export function Dialog({
+  title,
+  description,
+  trigger,
+  open,
+  onOpenChange,
+  wide,
+  holds,
+  children,
+}: DialogProps) {
   return (
     <RadixDialog.Root open={open} onOpenChange={onOpenChange}>
       {trigger && <RadixDialog.Trigger asChild>{trigger}</RadixDialog.Trigger>}
@@ -29,6 +40,8 @@ export function Dialog({ title, description, trigger, open, onOpenChange, wide, 
         <RadixDialog.Overlay className={overlayClass} />
         <RadixDialog.Content
           {...(!description && { 'aria-describedby': undefined })}
+          onInteractOutside={(event) => holds && event.preventDefault()}
+          onEscapeKeyDown={(event) => holds === 'secret' && event.preventDefault()}
           className={clsx(
             'fixed inset-x-3 top-[8dvh] z-50 mx-auto flex max-h-[84dvh] animate-appear flex-col gap-4 overflow-y-auto rounded-xl bg-surface p-5 shadow-float outline-none *:shrink-0',
             wide ? 'max-w-2xl' : 'max-w-md',
@@ -43,9 +56,11 @@ export function Dialog({ title, description, trigger, open, onOpenChange, wide, 
             )}
           </div>
           {children}
-          <RadixDialog.Close asChild>
-            <IconButton icon={X} label="Close" size="sm" className="absolute top-4 right-4" />
-          </RadixDialog.Close>
+          {holds !== 'secret' && (
+            <RadixDialog.Close asChild>
+              <IconButton icon={X} label="Close" size="sm" className="absolute top-4 right-4" />
+            </RadixDialog.Close>
+          )}
         </RadixDialog.Content>
       </RadixDialog.Portal>
     </RadixDialog.Root>

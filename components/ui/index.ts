@@ -12,6 +12,7 @@ export * from './marked-text';
 export * from './page';
 export type { Mark } from './pieces';
 export * from './preference';
+export * from './settled';
 export * from './shortcuts';
 export * from './stat';
 export * from './states';

@@ -1,5 +1,5 @@
 // The console's word for each of the product's terms, so that every page says the same thing.
-import type { Decision, Kind, Mode, Status } from '@/lib/core/vocabulary';
+import type { Decision, Mode, Status } from '@/lib/core/vocabulary';
 
 export type Tone = 'neutral' | 'ok' | 'warn' | 'danger' | 'info';
 
@@ -39,14 +39,6 @@ export const DECISION_TONES: Record<Decision, Tone> = {
   FRONTIER_REVIEW: 'warn',
   HUMAN_APPROVAL: 'warn',
   BLOCK: 'danger',
-};
-
-export const KIND_WORDS: Record<Kind, string> = {
-  tool_call: 'Tool call',
-  answer: 'Answer',
-  memory_write: 'Memory write',
-  app_action: 'App action',
-  run: 'Run',
 };
 
 export const MODE_WORDS: Record<Mode, string> = { shadow: 'Shadow', warn: 'Warn', enforce: 'Enforce' };

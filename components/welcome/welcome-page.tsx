@@ -1,13 +1,14 @@
 'use client';
 
 import clsx from 'clsx';
-import { Check, Send } from 'lucide-react';
+import { Check, KeyRound, Send } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
-import { ConnectForm, ConnectLines } from '@/components/agents/connect';
+import { AgentFields, ConnectLines, connectAgent } from '@/components/agents/connect';
 import { useAction, useList } from '@/components/api';
+import { Form } from '@/components/form';
 import { useHeld } from '@/components/queue/waiting';
-import { useSlot } from '@/components/slots';
+import { PairPhone } from '@/components/team/pair-phone';
 import { Button, ButtonLink, Page, PageHeader } from '@/components/ui';
 import type { Agent, NewKey } from '@/lib/wire/access';
 import { sendTestRequest } from './test-request';
@@ -55,7 +56,6 @@ function useOpenFirstHold(key: NewKey | null) {
 export function WelcomePage() {
   const [key, setKey] = useState(visit.key);
   const agents = useList<Agent>('/v1/agents', {}, { live: true }).data;
-  const extras = useSlot('FirstRunExtra');
   const test = useAction((token: string) => {
     visit.opened = false;
     return sendTestRequest(token);
@@ -81,13 +81,17 @@ export function WelcomePage() {
                 'Its real work is recorded and not held, until you enforce on the Agents page.'}
             </p>
           ) : (
-            <ConnectForm
-              name="my-agent"
-              onConnect={(made) => {
+            <Form
+              action="Create key"
+              icon={KeyRound}
+              submit={connectAgent}
+              onDone={(made) => {
                 Object.assign(visit, { key: made, opened: false });
                 setKey(made);
               }}
-            />
+            >
+              <AgentFields name="my-agent" />
+            </Form>
           )}
         </Step>
         <Step number={2} title="Connect it with one line" state={afterKey}>
@@ -112,11 +116,9 @@ export function WelcomePage() {
             </>
           )}
         </Step>
-        {extras.map(({ area, Slot }) => (
-          <Step key={area} number={4} title="Take it with you" state={tested ? 'now' : 'later'}>
-            {tested && <Slot />}
-          </Step>
-        ))}
+        <Step number={4} title="Take it with you" state={tested ? 'now' : 'later'}>
+          {tested && <PairPhone />}
+        </Step>
       </ol>
       <ButtonLink href="/queue" variant={tested ? 'primary' : 'secondary'} className="-mt-6 self-start">
         {tested ? 'Go to the queue' : 'Skip for now'}

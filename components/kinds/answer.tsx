@@ -1,9 +1,20 @@
 import type { ReactNode } from 'react';
-import { Fact, Facts, JsonView, MarkedText, Notice, TextBlock, TextDiff } from '@/components/ui';
+import { concernsAt } from '@/components/answers/words';
+import {
+  Fact,
+  Facts,
+  Field,
+  JsonView,
+  MarkedText,
+  Notice,
+  Textarea,
+  TextBlock,
+  TextDiff,
+} from '@/components/ui';
 import { isReleased, releasedTextOf, utteranceOf } from '@/lib/wire/answer-delivery';
 import { traceOf } from '@/lib/wire/answer-trace';
 import type { GateRequest } from '@/lib/wire/request';
-import { concernsAt } from './words';
+import type { KindView } from './view';
 
 export function Labelled({ label, children }: { label: string; children: ReactNode }) {
   return (
@@ -65,3 +76,23 @@ export function AnswerView({ request }: { request: GateRequest }) {
     </div>
   );
 }
+
+export function AnswerField({ text, onChange }: { text: string; onChange: (text: string) => void }) {
+  return (
+    <Field label="Answer" hint="It is judged again, and delivered exactly as you leave it.">
+      <Textarea dir="auto" rows={5} value={text} onChange={(event) => onChange(event.target.value)} />
+    </Field>
+  );
+}
+
+export const answerView: KindView<'answer'> = {
+  word: 'Answer',
+  preview: ({ raw_output }) => ({ text: raw_output, prose: true }),
+  Detail: AnswerView,
+  Editor: ({ proposal, onChange }) => (
+    <AnswerField
+      text={proposal.raw_output}
+      onChange={(raw_output) => onChange({ ...proposal, raw_output })}
+    />
+  ),
+};

@@ -1,17 +1,15 @@
 'use client';
 
 import Link from 'next/link';
+import { PrimitivePreview } from '@/components/runs/preview';
+import { Flags } from '@/components/runs/sources';
+import { DataClasses, LevelBadge, wordFor } from '@/components/runs/words';
 import { Code, Fact, Facts, JsonView, MarkedText, marksAt, TextBlock } from '@/components/ui';
-import type { GateRequest } from '@/lib/wire/request';
 import { runPlanSchema } from '@/lib/wire/runs';
-import { PrimitivePreview } from './preview';
-import { Flags } from './sources';
-import { DataClasses, LevelBadge, wordFor } from './words';
+import type { DetailProps, KindView } from './view';
 
 /** A run on the request page: all that its runtime will be given, and its primitive's preview. */
-export function RunDetail({ request }: { request: GateRequest }) {
-  const run = request.proposal;
-  if (run?.kind !== 'run') return null;
+function RunDetail({ request, proposal: run }: DetailProps<'run'>) {
   const plan = runPlanSchema.safeParse(request.detail).data;
   return (
     <div className="flex min-w-0 flex-col gap-3">
@@ -51,3 +49,9 @@ export function RunDetail({ request }: { request: GateRequest }) {
     </div>
   );
 }
+
+export const runView: KindView<'run'> = {
+  word: 'Run',
+  preview: ({ request }) => ({ text: request, prose: true }),
+  Detail: RunDetail,
+};

@@ -1,15 +1,17 @@
+'use client';
+
+import { useState } from 'react';
+import { EvidenceList } from '@/components/answers/evidence-list';
+import { ValueField } from '@/components/answers/value-field';
+import { concernsAt, SCOPE_WORDS, textOfValue } from '@/components/answers/words';
 import { Fact, Facts, formatDuration, MarkedText, TextBlock, TextDiff } from '@/components/ui';
 import { traceOf } from '@/lib/wire/answer-trace';
-import { scopeOf } from '@/lib/wire/kinds/memory-write';
-import type { GateRequest } from '@/lib/wire/request';
-import { AnswerView, Labelled } from './answer-view';
-import { EvidenceList } from './evidence-list';
-import { concernsAt, SCOPE_WORDS, textOfValue } from './words';
+import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
+import { AnswerField, AnswerView, Labelled } from './answer';
+import type { DetailProps, EditorProps, KindView } from './view';
 
 /** A memory write: before, after, where it was learned and who can read it. */
-export function WriteView({ request }: { request: GateRequest }) {
-  if (request.proposal?.kind !== 'memory_write') return null;
-  const write = request.proposal;
+function WriteView({ request, proposal: write }: DetailProps<'memory_write'>) {
   const current = traceOf(request)?.current_entry;
   const value = textOfValue(write.value);
   const marks = concernsAt(request.findings, '/value');
@@ -51,3 +53,31 @@ export function WriteView({ request }: { request: GateRequest }) {
     </div>
   );
 }
+
+function WriteEditor({ proposal, onChange }: EditorProps<'memory_write'>) {
+  // Kept here, because the page forgets a draft while its value is invalid.
+  const [draft, setDraft] = useState(proposal);
+  const { answer } = draft;
+  const change = (edited: MemoryWrite) => {
+    setDraft(edited);
+    onChange(edited.value === null ? null : edited);
+  };
+  return (
+    <div className="flex flex-col gap-3">
+      <ValueField initial={draft.value} onChange={(value) => change({ ...draft, value })} />
+      {answer && (
+        <AnswerField
+          text={answer.raw_output}
+          onChange={(raw_output) => change({ ...draft, answer: { ...answer, raw_output } })}
+        />
+      )}
+    </div>
+  );
+}
+
+export const memoryWriteView: KindView<'memory_write'> = {
+  word: 'Memory write',
+  preview: ({ key, value }) => ({ text: `${key} = ${JSON.stringify(value)}` }),
+  Detail: WriteView,
+  Editor: WriteEditor,
+};

@@ -1,9 +1,8 @@
 import { ListTree } from 'lucide-react';
-import type { Slots } from '@/components/slots';
 import { ButtonLink, Section } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 
-function ReplayLink({ request }: { request: GateRequest }) {
+export function ReplayLink({ request }: { request: GateRequest }) {
   return (
     <Section
       title="Trace"
@@ -16,5 +15,3 @@ function ReplayLink({ request }: { request: GateRequest }) {
     />
   );
 }
-
-export const tracesSlots: Slots = { RequestFollowUp: ReplayLink };

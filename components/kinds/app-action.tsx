@@ -1,16 +1,18 @@
 'use client';
 
 import Link from 'next/link';
+import { useState } from 'react';
 import { withParams } from '@/components/api';
-import { Fact, Facts, JsonView, MarkedText } from '@/components/ui';
+import { RiskBadge } from '@/components/apps/badges';
+import { RequestExecution } from '@/components/apps/execution-view';
+import { Fact, Facts, Field, JsonView, MarkedText, Textarea } from '@/components/ui';
+import { messageOf } from '@/lib/core/errors';
 import type { AppDetail } from '@/lib/judges/app-action/types';
-import type { GateRequest } from '@/lib/wire/request';
-import { RiskBadge } from './badges';
-import { RequestExecution } from './execution-view';
+import { actionLine } from '@/lib/wire/kinds/app-action';
+import type { DetailProps, EditorProps, KindView } from './view';
 
-export function ActionDetail({ request }: { request: GateRequest }) {
-  const { proposal, findings, status, outcome } = request;
-  if (proposal?.kind !== 'app_action') return null;
+function ActionDetail({ request, proposal }: DetailProps<'app_action'>) {
+  const { findings, status, outcome } = request;
   const { target, owner, exception } = (request.detail ?? {}) as AppDetail;
   const words = (text: string | undefined) => text && <MarkedText text={text} prose />;
   return (
@@ -44,3 +46,35 @@ export function ActionDetail({ request }: { request: GateRequest }) {
     </div>
   );
 }
+
+function ActionEditor({ proposal, onChange }: EditorProps<'app_action'>) {
+  const [text, setText] = useState(JSON.stringify('input' in proposal ? proposal.input : {}, null, 2));
+  const [error, setError] = useState<string>();
+
+  const change = (typed: string) => {
+    setText(typed);
+    try {
+      onChange({ ...proposal, input: JSON.parse(typed) });
+      setError(undefined);
+    } catch (fault) {
+      onChange(null);
+      setError(`This is not JSON: ${messageOf(fault)}`);
+    }
+  };
+  return (
+    <Field
+      label="Input"
+      hint="It is checked against the action's schema and preconditions again."
+      error={error}
+    >
+      <Textarea code value={text} onChange={(event) => change(event.target.value)} />
+    </Field>
+  );
+}
+
+export const appActionView: KindView<'app_action'> = {
+  word: 'App action',
+  preview: (action) => ({ text: actionLine(action) }),
+  Detail: ActionDetail,
+  Editor: ActionEditor,
+};

@@ -1,0 +1,19 @@
+import type { Kind } from '@/lib/core/vocabulary';
+import { answerView } from './answer';
+import { appActionView } from './app-action';
+import { memoryWriteView } from './memory-write';
+import { runView } from './run';
+import { toolCallView } from './tool-call';
+import type { KindView } from './view';
+
+const VIEWS: { [K in Kind]: KindView<K> } = {
+  tool_call: toolCallView,
+  answer: answerView,
+  memory_write: memoryWriteView,
+  app_action: appActionView,
+  run: runView,
+};
+
+export const viewOf = <K extends Kind>(kind: K): KindView<K> => VIEWS[kind];
+
+export const KIND_WORDS = Object.fromEntries(Object.entries(VIEWS).map(([kind, { word }]) => [kind, word]));
