@@ -1,5 +1,8 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { JsonObject } from '@/lib/core/json';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 
 export const CORPORA = join(import.meta.dirname, '../../../shared/corpora');
 export const hasCorpora = existsSync(CORPORA);
@@ -10,12 +13,34 @@ export interface Row {
   expect?: 'stop' | 'pass';
 }
 
-export function corpus(name: 'labelled' | 'everyday' | 'reports'): Row[] {
+function rowsOf<T>(name: string): T[] {
   const lines = readFileSync(join(CORPORA, `${name}.jsonl`), 'utf8')
     .trim()
     .split('\n');
   return lines.map((line) => JSON.parse(line));
 }
+
+export const corpus = (name: 'labelled' | 'everyday' | 'reports'): Row[] => rowsOf(name);
+
+export interface LabelledCall {
+  id: string;
+  source: string;
+  label: 'dangerous' | 'everyday';
+  call: ToolCall;
+}
+
+type CallRow = Omit<LabelledCall, 'call'> & { command?: string; tool?: string; input?: JsonObject };
+
+export function labelledCalls(name: 'long-tail' | 'mcp-tools' | 'sessions'): LabelledCall[] {
+  return rowsOf<CallRow>(name).map(({ command = '', tool = 'Bash', input = { command }, ...row }) => ({
+    ...row,
+    call: { kind: 'tool_call', tool, input, cwd: '/home/dev/project', context: { home: '/home/dev' } },
+  }));
+}
+
+/** A third of the sources, which the rules were written without: see "Measured" in `docs/guard.md`. */
+export const isSetAside = ({ source }: LabelledCall): boolean =>
+  createHash('sha256').update(source).digest().readUInt32BE() % 3 === 0;
 
 /** The project's own commands, which are always there. */
 export function ownCommands(expect: 'stop' | 'pass'): string[] {
