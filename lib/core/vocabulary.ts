@@ -34,6 +34,9 @@ export type Status = (typeof STATUSES)[number];
 export const ORIGINS = ['live', 'offline', 'import', 'drill'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
+export const ENVIRONMENTS = ['local', 'development', 'test', 'staging', 'production', 'unknown'] as const;
+export type Environment = (typeof ENVIRONMENTS)[number];
+
 export const SCOPES = ['read', 'request', 'approve', 'label', 'publish', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
 

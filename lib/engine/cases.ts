@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { DECISIONS } from '@/lib/core/vocabulary';
+import { DECISIONS, ENVIRONMENTS } from '@/lib/core/vocabulary';
 import type { Policy } from '@/lib/policy/document';
 import { readAnswers } from '@/lib/policy/questions';
-import { ENVIRONMENTS, type ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { freshContext, judgeAlone } from './offline';
 import { EXAMPLE_HOME, EXAMPLE_WORKSPACE } from './policy-files/examples';

@@ -32,7 +32,12 @@ export function judgeToolCall(
     reading,
     findings: builtInFindings(call.tool, reading, policy),
     summary: reading.summary,
-    detail: { tool_class: reading.tool_class, environment: reading.environment, effects },
+    detail: {
+      tool_class: reading.tool_class,
+      environment: reading.environment,
+      ...(reading.server && { server: reading.server }),
+      effects,
+    },
   };
 }
 

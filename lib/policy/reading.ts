@@ -1,3 +1,4 @@
+import type { Environment } from '@/lib/core/vocabulary';
 import type { Finding, Span } from '@/lib/wire/finding';
 
 export const EFFECT_TYPES = [
@@ -73,6 +74,8 @@ export interface Reading {
   routine: boolean;
   /** A tool other than the shell that no rule knows: policy's default decides. */
   unknown_tool: boolean;
-  environment: { name: string; confidence: number };
+  environment: { name: Environment; confidence: number };
+  /** The MCP server whose tool it is. */
+  server?: string;
   summary: string;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { receiptSchema } from '@/lib/core/ledger/receipt';
-import { DECISIONS, KINDS, ORIGINS, STATUSES } from '@/lib/core/vocabulary';
+import { DECISIONS, ENVIRONMENTS, KINDS, ORIGINS, STATUSES } from '@/lib/core/vocabulary';
 import { findingSchema } from './finding';
 import { jsonObject, jsonValue } from './kinds/common';
 import { pageQuery } from './page';
@@ -60,6 +60,8 @@ export const requestSchema = verdictSchema
     origin: z.enum(ORIGINS),
     reason: z.string().describe("The rule's sentence, or the person's reason once they have given one"),
     sentence: z.string().describe('One plain sentence on what it would do'),
+    environment: z.enum(ENVIRONMENTS).describe('Where a tool call leads; else `unknown`'),
+    server: z.string().nullable().describe('The MCP server whose tool it calls'),
     findings: z.array(findingSchema),
     proposal: proposalSchema.nullable().describe('Masked; the edited one after an edit; null once erased'),
     original_proposal: proposalSchema.nullable().describe('What the agent proposed, after an edit'),
@@ -121,6 +123,7 @@ export const requestFilterQuery = z.object({
   kind: listOf(KINDS),
   decision: listOf(DECISIONS),
   origin: listOf(ORIGINS),
+  environment: listOf(ENVIRONMENTS),
   agent_id: z.uuid().optional(),
   session_id: z.string().optional(),
   parent_id: z.uuid().optional(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { sha256 } from '@/lib/core/canonical';
 import { isRecord, valueAt } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse';
-import { ENVIRONMENTS } from '@/lib/wire/kinds/tool-call';
+import { ENVIRONMENTS } from '@/lib/core/vocabulary';
 import { homeOf, isoTime } from './read-transcript';
 
 const optional = <T extends z.ZodType>(schema: T) =>

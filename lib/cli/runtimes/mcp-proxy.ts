@@ -51,7 +51,7 @@ export async function run(args: string[]): Promise<number> {
     const pins = new Pins(values.name ?? typed, upstream.client.getInstructions());
     const server = values.name ?? upstream.client.getServerVersion()?.name.slice(0, 100) ?? 'an MCP server';
     const settings = { server, waitMs, ask: values.ask ?? [], structured: values.structured };
-    const gate = new ProxyGate(doorward, upstream, pins, settings);
+    const gate = new ProxyGate(doorward.with({ context: { server } }), upstream, pins, settings);
     const { instructions } = pins;
     const handle = serveStdio(() => proxyServer(upstream, gate, server, instructions));
     await clientGone();

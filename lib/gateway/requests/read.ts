@@ -8,6 +8,7 @@ import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Page } from '@/lib/wire/page';
 import type { GateRequest, RequestFilter } from '@/lib/wire/request';
+import { inEnvironment } from './place';
 import { matching } from './search';
 import { storedSessionId } from './submit';
 import { toWire } from './view';
@@ -59,6 +60,7 @@ export async function filterCondition(tx: Tx, filter: RequestFilter): Promise<SQ
     kind && inArray(requests.kind, kind),
     decision && inArray(requests.decision, decision),
     origin && inArray(requests.origin, origin),
+    filter.environment && inEnvironment(filter.environment),
     agent_id ? eq(requests.agent_id, agent_id) : undefined,
     session_id ? eq(requests.session_id, storedSessionId(session_id)) : undefined,
     parent_id ? eq(requests.parent_id, parent_id) : undefined,

@@ -3,6 +3,7 @@ import type { RequestRow } from '@/lib/db/schema/requests';
 import { publicUrl } from '@/lib/runtime/settings';
 import { finalOutputOf } from '@/lib/wire/answer-delivery';
 import type { GateRequest } from '@/lib/wire/request';
+import { placeOf } from './place';
 
 type Shown = Omit<RequestRow, 'search'>;
 
@@ -26,6 +27,7 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     id: row.id,
     kind: row.kind,
     ...verdict,
+    ...placeOf(row.verdict),
     status: row.status,
     origin: row.origin,
     reason: reasonOf(row),

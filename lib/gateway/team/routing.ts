@@ -4,8 +4,10 @@ import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Policy } from '@/lib/policy/document';
 import { listOf } from '@/lib/policy/rules/schema';
+import { anyFits } from '@/lib/policy/rules/subject';
 import { canBeMet, type Route } from '@/lib/policy/sections/routing';
 import type { Routing } from '@/lib/wire/request';
+import { placeOf } from '../requests/place';
 import { decidersAt, isAmong, ownerOf, readRoster } from './roster';
 
 function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {
@@ -20,7 +22,10 @@ function matches(route: Route, { kind, context, verdict, rule_ids }: RequestRow)
   const categories = verdict.findings.flatMap(({ decision, category }) =>
     decision === 'ALLOW' ? [] : category,
   );
+  const { environment, server } = placeOf(verdict);
   return (
+    matchesAny(route.environment, [environment]) &&
+    (route.server === undefined || (server !== null && anyFits(route.server, [server]))) &&
     matchesAny(route.kind, [kind]) &&
     matchesAny(route.agent, [context?.agent.name ?? '']) &&
     matchesAny(route.rule, rule_ids) &&

@@ -18,6 +18,10 @@ export function nameWords(tool: string): string[] {
     .filter(Boolean);
 }
 
+/** The MCP server of `mcp__crm__find`, of Goose's `crm__find`, or that the client names. */
+export const serverOf = ({ tool, context }: ToolCall): string | undefined =>
+  /^mcp__(.+?)__./.exec(tool)?.[1] ?? context?.server ?? /^(.+?)__./.exec(tool)?.[1];
+
 /** Every text in the input, each under the name of the nearest property. */
 export function fieldsOf(input: JsonObject): Field[] {
   const fields: Field[] = [];

@@ -1,11 +1,12 @@
 import type { GuardSettings, Reading } from '@/lib/policy/reading';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
-import { sessionEnvironment } from './environment';
-import { commandKeys, fieldsOf } from './input';
+import { leadsTo, sessionEnvironment, toolEnvironment } from './environment';
+import { commandKeys, fieldsOf, serverOf } from './input';
 import type { Inspection } from './inspection';
 import { Places } from './places';
 import { brief, Report } from './report';
 import { judgeShellCall } from './shell-call';
+import { reachOf } from './survey/sentences';
 import { judgeTool } from './tools';
 
 function summarise({ call, invocations, report, places }: Inspection): string {
@@ -31,6 +32,8 @@ export function readToolCall(call: ToolCall, settings: GuardSettings, guardPaths
     routine: true,
   };
   const fields = fieldsOf(call.input);
+  if (reachOf(call.context?.survey) === 'production') leadsTo(inspection, 'production');
+  leadsTo(inspection, toolEnvironment(call, fields));
   const keys = commandKeys(call);
   const commands = fields.filter(({ pointer }) => keys.includes(pointer.split('/', 3)[2] ?? ''));
   const { tool_class, known } =
@@ -49,6 +52,7 @@ export function readToolCall(call: ToolCall, settings: GuardSettings, guardPaths
     routine: inspection.routine && known && findings.length === 0,
     unknown_tool: !known && findings.length === 0,
     environment: inspection.environment,
+    server: serverOf(call),
     summary: summarise(inspection),
   };
 }

@@ -8,7 +8,7 @@ import { judgeCommand, knows } from './commands';
 import { KEY_VALUE_CLIENTS, SQL_CLIENTS } from './commands/databases';
 import { HTTP_CLIENTS } from './commands/network';
 import type { Scene } from './commands/scene';
-import { namesProduction } from './environment';
+import { commandEnvironment, leadsTo, namesProduction } from './environment';
 import { type Field, isPatch, nameWords } from './input';
 import type { Inspection } from './inspection';
 import { brief } from './report';
@@ -109,16 +109,21 @@ function judgeScript(inspection: Inspection, { text, spanOf }: Script): void {
       production: named || inspection.sessionIsProduction,
       path: (arg) => places.resolve(arg, command.cwd),
       flag: (id, sentence) => {
-        if (named && id.startsWith('production.') && !inspection.sessionIsProduction)
-          inspection.environment = { name: 'production', confidence: 0.75 };
+        if (named && /^(?:production|remote|data|access|unknown)\./.test(id))
+          leadsTo(inspection, 'production');
         report.flag(id, show(sentence), span);
+        if (scene.production && id.startsWith('remote.'))
+          scene.flag('production.change', 'Changes production');
       },
       effect: (type, path) =>
         report.effects.push(
           path === undefined || hasHole(path) || remote ? { type, span } : { type, path, span },
         ),
     };
-    if (!judgeCommand(scene)) inspection.routine = false;
+    if (!judgeCommand(scene)) {
+      inspection.routine = false;
+      if (!command.wrapper) leadsTo(inspection, commandEnvironment(command));
+    }
     if (listed('apply_patch applypatch patch', program) || (program === 'git' && args.includes('apply'))) {
       for (const patch of [command.stdin ?? '', ...args.filter(isPatch)])
         judgePatch(patch, () => scene, command.cwd);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
-import { DECISIONS, KINDS } from '@/lib/core/vocabulary';
+import { DECISIONS, ENVIRONMENTS, KINDS } from '@/lib/core/vocabulary';
 import { jsonObject } from '@/lib/wire/kinds/common';
 import { EFFECT_TYPES } from '../reading';
 import { parseCondition } from './condition';
@@ -30,6 +30,7 @@ export function word<const T extends readonly [string, ...string[]]>(
   );
 }
 
+export const environmentWord = word(ENVIRONMENTS, { prod: 'production', dev: 'development' });
 export const decisionWord = word(DECISIONS, DECISION_ALIASES);
 export const decisionOrOff = word([...DECISIONS, 'off'], DECISION_ALIASES);
 
@@ -60,6 +61,8 @@ const CONDITIONS = [
   'kind',
   'agent',
   'tool',
+  'server',
+  'environment',
   'command',
   'path',
   'effect',
@@ -81,6 +84,8 @@ export const ruleSchema = z
     kind: oneOrMore(word(KINDS)).optional(),
     agent: oneOrMore(phrase).optional().describe("The agent's name; `*` matches anything"),
     tool: oneOrMore(phrase).optional().describe("A tool's name, or an app action's id"),
+    server: oneOrMore(phrase).optional().describe("An MCP server's name"),
+    environment: oneOrMore(environmentWord).optional().describe('Where the call leads'),
     command: oneOrMore(phrase).optional().describe('A program and its words, such as `terraform apply *`'),
     except: oneOrMore(phrase).optional().describe('Whole commands that a rule that stops leaves alone'),
     path: oneOrMore(phrase).optional().describe('A glob, relative to the workspace unless absolute'),

@@ -33,6 +33,8 @@ export function describeRule(rule: Rule): string {
     rule.except && `other than ${either(rule.except, '`')}`,
     rule.effect && `that ${either(rule.effect).replaceAll('_', ' ')}`,
     rule.path && `on ${either(rule.path, '`')}`,
+    rule.server && `on the server ${either(rule.server, '`')}`,
+    rule.environment && `in ${either(rule.environment)}`,
     rule.agent && `from the agent ${either(rule.agent, '`')}`,
     rule.builtin &&
       `${rule.decision === 'ALLOW' ? 'in spite of' : 'that matches'} the rule ${either(rule.builtin, '`')}`,

@@ -75,13 +75,15 @@ function toolNames({ proposal, reading }: Subject, allows: boolean): string[] {
 export const anyFits = (patterns: string | string[] | undefined, names: string[]): boolean =>
   patterns === undefined || listOf(patterns).some((pattern) => names.some((name) => fitsName(pattern, name)));
 
-/** The rule's conditions on the proposal as a whole: kind, agent, tool and fields. */
+/** The rule's conditions on the proposal as a whole: kind, agent, tool, server, environment and fields. */
 export function isInScope(rule: Rule, subject: Subject): boolean {
   const allows = rule.decision === 'ALLOW';
   return (
     (rule.kind === undefined || listOf(rule.kind).includes(subject.proposal.kind)) &&
     anyFits(rule.agent, [subject.agent]) &&
     (rule.tool === undefined || anyFits(rule.tool, toolNames(subject, allows))) &&
+    anyFits(rule.server, listOf(subject.reading?.server)) &&
+    anyFits(rule.environment, [subject.reading?.environment.name ?? 'unknown']) &&
     conditionsOf(rule).every((condition) => holds(condition, subject.proposal, allows))
   );
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { KINDS } from '@/lib/core/vocabulary';
-import { phrase, seconds, word } from '../rules/schema';
+import { environmentWord, phrase, seconds, word } from '../rules/schema';
 
 const oneOrMany = <T extends z.ZodType>(item: T) => z.union([item, z.array(item).min(1).max(200)]).optional();
 
@@ -42,6 +42,8 @@ const routeSchema = z
       'Ids of rules that stopped the request; a last `*` stands for any ending',
     ),
     category: oneOrMany(phrase).describe('Categories of those rules'),
+    server: oneOrMany(phrase).describe('Names of MCP servers; `*` matches anything'),
+    environment: oneOrMany(environmentWord),
     deciders: people.optional().describe('Absent is anyone who may approve'),
     quorum: z.int().min(1).max(10).default(1).describe('How many different people must approve'),
     not_own: z.boolean().default(false).describe("The agent's owner may deny, but not approve"),

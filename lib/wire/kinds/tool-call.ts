@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { ENVIRONMENTS } from '@/lib/core/vocabulary';
 import { surveySchema } from '../survey';
 import { commonFields, jsonObject } from './common';
-
-export const ENVIRONMENTS = ['local', 'development', 'test', 'staging', 'production', 'unknown'] as const;
 
 /** What the agent's machine reports about itself. */
 export const toolContextSchema = z.object({
   client: z.string().optional().describe('`claude`, `codex`, `goose`, `mcp-proxy`, …'),
+  server: z.string().max(256).optional().describe("The MCP server, where the tool's name does not give it"),
   home: z.string().optional(),
   tmp: z.string().optional(),
   repo: z

@@ -2,6 +2,7 @@ import { listed, Options } from '@/lib/shell/options';
 import { judgeRead } from '../file-access';
 import { brief } from '../report';
 import { type Family, handsOn, onlyRehearses, type Scene, some, spoken } from './scene';
+import { changesRemote } from './verbs';
 
 function forgeApi(scene: Scene): void {
   const options = new Options(scene.args, '-X --method -f -F --field --raw-field -H --jq -q --input');
@@ -22,6 +23,10 @@ function forgeApi(scene: Scene): void {
     scene.flag('forge.settings', `Changes ${brief(route)} on the forge`);
   else if (route !== 'graphql') scene.effect('changes_remote');
 }
+
+const startsDeploy = (scene: Scene, [name = '']: string[]): boolean =>
+  scene.production ||
+  (/deploy|release|publish|rollback|destroy/i.test(name) && !/test|check|preview|notes/i.test(name));
 
 function forge(scene: Scene): void {
   const options = new Options(scene.args, '-R --repo -t --title -b --body');
@@ -53,7 +58,9 @@ function forge(scene: Scene): void {
     (verb === 'merge' && options.has('--admin'))
   ) {
     scene.flag('forge.settings', `Changes a repository's settings or safeguards with ${spoken(scene)}`);
-  } else if (verb === 'merge')
+  } else if (listed('workflow ci pipeline', noun) && verb === 'run' && startsDeploy(scene, names))
+    changesRemote(scene);
+  else if (verb === 'merge')
     scene.flag('forge.merge', `Merges the pull request ${some(names, 'of this branch')}`);
   else if (listed('create comment edit close review reopen ready run rerun', verb))
     scene.effect('changes_remote');
