@@ -1,0 +1,164 @@
+import { createHash } from 'node:crypto';
+import { dirname, join, sep } from 'node:path';
+import { isInside } from '../folders';
+import { fieldsOf, onDisk, statOf, within } from './disk';
+import { safeGit } from './git';
+import { listNamed } from './named';
+import { marksOf, writeMarks } from './ownership';
+import { pruneIfDue } from './prune';
+import {
+  type CallKey,
+  type Change,
+  type Checkpoint,
+  type Entry,
+  isSame,
+  type Label,
+  namesOn,
+  type OpenCheckpoint,
+  readRecord,
+  writeRecord,
+} from './records';
+import type { Environment } from './settings';
+import { openStore, readContent } from './store';
+import { dropCheckpoint, openName } from './take';
+import { type Committed, committedAs, readWorkspace, type Workspace } from './workspace';
+
+const SETTLE_MS = 5_000;
+/** Files are dated by a coarser clock than ours. */
+const CLOCK_SLACK_MS = 10;
+
+/** What the commits of before the call hold, for each path that may differ from them now. */
+async function committedBefore(open: OpenCheckpoint, now: Workspace, deadline: number) {
+  const files = new Map([...now.changes].map(([path, { committed }]) => [path, committed]));
+  const unknown = new Set<string>();
+  for (const [root, head] of Object.entries(open.heads)) {
+    const headNow = now.heads.get(root);
+    if (head === headNow) continue;
+    const forget = (path: string) => isInside(root, path) && files.set(path, undefined);
+    if (!head || !headNow) for (const path of files.keys()) forget(path);
+    if (!head) continue;
+    const range = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules', head, headNow ?? ''];
+    const output = headNow && (await safeGit(root, now.env, deadline)(range));
+    if (!output) unknown.add(root);
+    const fields = output ? fieldsOf(output) : [];
+    for (let n = 0; n < fields.length; n += 2) {
+      const [mode = '', , object = ''] = `${fields[n]}`.slice(1).split(' ');
+      files.set(join(root, `${fields[n + 1]}`), committedAs(root, mode, object));
+    }
+  }
+  // A repository that the call made has no say in what lay there before.
+  for (const [path, file] of files) if (file && !open.heads[file.repository]) files.set(path, undefined);
+  return { files, unknown };
+}
+
+function isAsCommitted(env: Environment, { mode, object }: Committed, entry: Entry | undefined): boolean {
+  const isFile = entry?.kind === 'file' && mode === (entry.mode & 0o100 ? '100755' : '100644');
+  const isLink = entry?.kind === 'link' && mode === '120000';
+  const content = isLink ? Buffer.from(onDisk(entry.target)) : isFile && readContent(env, `${entry.hash}`);
+  if (!content) return false;
+  const hash = createHash(object.length === 40 ? 'sha1' : 'sha256');
+  return hash.update(`blob ${content.length}\0`).update(content).digest('hex') === object;
+}
+
+async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: number): Promise<Change[]> {
+  const store = openStore(now.env, open.root, deadline);
+  const { files, unknown } = await committedBefore(open, now, deadline);
+  const [named, listed] = [new Set(open.named), new Set(open.listed)];
+  const unseen = new Set([...open.unseen, ...unknown]);
+  const inNamed = open.listed.flatMap((top) => listNamed(now, top, deadline).paths);
+  const paths = new Set([...Object.keys(open.entries), ...files.keys(), ...inNamed, ...now.folders]);
+  const isNew = (path: string) => (statOf(path)?.birthtimeMs ?? 0) >= open.at - CLOCK_SLACK_MS;
+  const changes: Change[] = [];
+
+  for (const path of paths) {
+    const committed = files.get(path);
+    const wasSeen = Object.hasOwn(open.entries, path);
+    const wasListed = within(listed, path) && (!within(unseen, path) || isNew(path));
+    // Undo deletes what a call created, so nothing counts as that unless it is known not to have been there.
+    if (!wasSeen && !wasListed && !committed && within(unseen, path)) continue;
+    const [repository, inner] = path.split(`${sep}.git`);
+    const isGits = inner !== undefined && /^(?:$|\/)/.test(inner);
+    if (isGits && !within(listed, `${repository}`)) continue;
+    if (isGits && open.entries[`${repository}${sep}.git`] && statOf(`${repository}${sep}.git`)) continue;
+
+    let before = open.entries[path] ?? undefined;
+    const after = store.save(path);
+    if (wasSeen && isSame(before, after)) continue;
+    const isOnlyInGit = !wasSeen || (before?.kind === 'file' && before.unsaved && open.own.includes(path));
+    if (committed && isOnlyInGit) {
+      if (isAsCommitted(now.env, committed, after)) continue;
+      before = { kind: 'committed', committed, mode: before?.kind === 'file' ? before.mode : undefined };
+    }
+    if (!before && (!after || (!wasSeen && !wasListed && after.kind === 'folder' && !isNew(path)))) continue;
+    changes.push({ path, before, after, named: within(named, path) });
+    if (!before && path !== open.root && isInside(open.root, path)) paths.add(dirname(path));
+  }
+  store.close();
+  return changes.sort((one, other) => (one.path < other.path ? -1 : 1));
+}
+
+/** Notes which of the changed files now hold the agent's work alone. */
+function markOwn(env: Environment, open: OpenCheckpoint, changes: Change[]): void {
+  const marks = marksOf(env, open.session);
+  const [own, writes, movesTo] = [new Set(open.own), new Set(open.writes), new Set(open.movesTo)];
+  const made = changes.filter(
+    ({ path, before, after }) => !before && after?.kind === 'folder' && writes.has(path),
+  );
+  const madeFolders = new Set(made.map(({ path }) => path));
+  const hashOfEntry = (entry?: Entry) => (entry?.kind === 'file' && entry.size > 0 ? entry.hash : undefined);
+  const others = changes.filter(({ path }) => !own.has(path));
+  const displaced = new Set(others.flatMap(({ before }) => hashOfEntry(before) ?? []));
+
+  for (const { path, before, after, named } of changes) {
+    const wasFree = own.has(path) || !Object.hasOwn(open.entries, path);
+    const isExplained = after ? writes.has(path) || within(madeFolders, path) : named && before !== undefined;
+    const isOld = !before && (statOf(path)?.mtimeMs ?? 0) < open.at - CLOCK_SLACK_MS;
+    const wasMoved = after && (within(movesTo, path) || isOld || displaced.has(hashOfEntry(after) ?? ''));
+    if (wasFree && isExplained && !wasMoved) marks[path] = after ?? null;
+    else delete marks[path];
+  }
+  writeMarks(env, open.session, marks);
+}
+
+async function settle(env: Environment, open: OpenCheckpoint, label: Label, late: boolean) {
+  const deadline = Date.now() + SETTLE_MS;
+  const now = await readWorkspace(open.root, env, deadline);
+  const changes = await changesSince(open, now, deadline);
+  const { id, session, root, at, heads } = open;
+  const left_commit = (heads[root] !== now.heads.get(root) && heads[root]) || undefined;
+  const checkpoint: Checkpoint = {
+    ...label,
+    id,
+    session,
+    root,
+    at,
+    ended_at: Date.now(),
+    late,
+    left_commit,
+    changes,
+  };
+  if (changes.length > 0) {
+    writeRecord(env, 'calls', id, checkpoint);
+    if (!late) markOwn(env, open, changes);
+  }
+  dropCheckpoint(env, open);
+  return checkpoint;
+}
+
+/** After a call: keeps what changed during it, and lets go of the rest. Undefined if it had no checkpoint. */
+export async function settleCheckpoint(env: Environment, key: CallKey, label: Label) {
+  const open = readRecord<OpenCheckpoint>(env, 'open', openName(key));
+  if (!open) return undefined;
+  const checkpoint = await settle(env, open, label, false);
+  pruneIfDue(env);
+  return checkpoint;
+}
+
+/** Settles the calls that were let run, and whose end no hook told of. */
+export async function settleLeftOpen(env: Environment, isWanted: (open: OpenCheckpoint) => boolean) {
+  for (const name of namesOn(env, 'labels')) {
+    const open = readRecord<OpenCheckpoint>(env, 'open', name);
+    const label = readRecord<Label>(env, 'labels', name);
+    if (open && label && isWanted(open)) await settle(env, open, label, true);
+  }
+}
