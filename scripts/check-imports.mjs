@@ -9,8 +9,8 @@ const PURE = ['core', 'wire', 'shell', 'masking', 'frames', 'policy', 'judges', 
 
 /** A room may import its own layer and those below it. */
 const LAYERS = [
-  ['app'],
   ['server'],
+  ['app'],
   ['http', 'protocols'],
   ['gateway'],
   ['auth'],

@@ -1,12 +1,8 @@
-import { handleApi } from '../_api';
-
-export const dynamic = 'force-dynamic';
-
 export {
-  handleApi as GET,
-  handleApi as POST,
-  handleApi as PUT,
-  handleApi as PATCH,
-  handleApi as DELETE,
-  handleApi as OPTIONS,
-};
+  noSuchRoute as GET,
+  noSuchRoute as POST,
+  noSuchRoute as PUT,
+  noSuchRoute as PATCH,
+  noSuchRoute as DELETE,
+  noSuchRoute as OPTIONS,
+} from '@/lib/http/route';

@@ -19,46 +19,55 @@ export interface Dialect extends AuthOptions {
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
-interface Definition<Path extends string, A extends Access, Body extends z.ZodType, Query extends z.ZodType> {
-  method: Method;
-  /** With parameters in braces: `/v1/requests/{id}`. */
+/** The reply's schema, or its media type where it is not JSON. */
+type ReplyShape = z.ZodType | `${string}/${string}`;
+
+interface Description<M extends Method, Path extends string, A extends Access, Body, Query, Reply> {
+  method: M;
+  /** The file's own address, with parameters in braces: `/v1/requests/{id}`. */
   path: Path;
   summary: string;
   access: A;
   /** Without it the body is left unread, for the handler. */
   body?: Body;
   query?: Query;
-  /** For the OpenAPI document: the reply's schema, or its media type where it is not JSON. */
-  reply?: z.ZodType | `${string}/${string}`;
+  reply?: Reply;
   dialect?: Dialect;
-  /** On the path of every action, so served straight from the socket. Only for plain JSON, with no dialect. */
-  direct?: true;
-  /** Returns what to send as JSON, or a `Response`. */
-  handle(call: {
-    actor: A extends 'public' ? undefined : Actor;
-    params: Record<ParamsOf<Path>, string>;
-    body: z.output<Body>;
-    query: z.output<Query>;
-    request: Request;
-  }): unknown;
 }
 
-export interface Endpoint extends Omit<Definition<string, Access, z.ZodType, z.ZodType>, 'handle'> {
-  handle(call: {
-    actor?: Actor;
-    params: Record<string, string>;
-    body: unknown;
-    query: unknown;
-    request: Request;
-  }): unknown;
+interface Call<Caller, Param extends string, Body, Query> {
+  actor: Caller;
+  params: Record<Param, string>;
+  body: Body;
+  query: Query;
+  request: Request;
+}
+
+export interface Endpoint<
+  M extends Method = Method,
+  Path extends string = string,
+  Body = z.ZodType,
+  Query = z.ZodType,
+  Reply = ReplyShape,
+> extends Description<M, Path, Access, Body, Query, Reply> {
+  handle: (call: Call<Actor | undefined, string, unknown, unknown>) => unknown;
 }
 
 /** One definition gives a route its checks, its types and its entry in the OpenAPI document. */
 export function endpoint<
+  M extends Method,
   Path extends string,
   A extends Access,
-  Body extends z.ZodType,
-  Query extends z.ZodType,
->(definition: Definition<Path, A, Body, Query>): Endpoint {
-  return definition as unknown as Endpoint;
+  Body extends z.ZodType = never,
+  Query extends z.ZodType = never,
+  Reply extends ReplyShape = never,
+>(
+  definition: Description<M, Path, A, Body, Query, Reply> & {
+    /** Returns what to send as JSON, or a `Response`. */
+    handle(
+      call: Call<A extends 'public' ? undefined : Actor, ParamsOf<Path>, z.output<Body>, z.output<Query>>,
+    ): unknown;
+  },
+): NoInfer<Endpoint<M, Path, Body, Query, Reply>> {
+  return definition as unknown as Endpoint<M, Path, Body, Query, Reply>;
 }

@@ -65,7 +65,7 @@ function parametersOf({ path, query }: Endpoint, components: Components) {
   return [...inPath, ...inQuery];
 }
 
-function operationOf(endpoint: Endpoint, tag: string, components: Components) {
+function operationOf(endpoint: Endpoint, components: Components) {
   const { method, path, summary, access, body, reply, dialect } = endpoint;
   const content =
     typeof reply === 'string'
@@ -74,7 +74,7 @@ function operationOf(endpoint: Endpoint, tag: string, components: Components) {
   const problem = { 'application/problem+json': { schema: components.convert(problemSchema, 'output') } };
   return {
     operationId: `${method.toLowerCase()}${path.replace(/\W+/g, '_')}`.replace(/_$/, ''),
-    tags: [tag],
+    tags: [path.startsWith('/v1/') ? path.split('/')[2] : 'other'],
     summary,
     description: Array.isArray(access) ? `Needs the scope ${access.join(' or ')}.` : undefined,
     security: access === 'public' ? [] : undefined,
@@ -90,14 +90,12 @@ function operationOf(endpoint: Endpoint, tag: string, components: Components) {
   };
 }
 
-export function openApiDocument(groups: Record<string, Endpoint[]>) {
+export function openApiDocument(endpoints: Endpoint[]) {
   const components = new Components();
   const paths: Record<string, Record<string, unknown>> = {};
-  for (const [tag, endpoints] of Object.entries(groups)) {
-    for (const endpoint of endpoints.filter(({ method }) => method !== 'OPTIONS')) {
-      const operation = operationOf(endpoint, tag, components);
-      paths[endpoint.path] = { ...paths[endpoint.path], [endpoint.method.toLowerCase()]: operation };
-    }
+  for (const endpoint of endpoints.filter(({ method }) => method !== 'OPTIONS')) {
+    const operation = operationOf(endpoint, components);
+    paths[endpoint.path] = { ...paths[endpoint.path], [endpoint.method.toLowerCase()]: operation };
   }
   return {
     openapi: '3.1.0',

@@ -1,12 +1,13 @@
 // Builds the installable package into `dist`. Usage: npm run build [-- cli client web]
 import { fileURLToPath } from 'node:url';
+import { listRoutes } from '../list-routes.mjs';
 import { ensureInstalled, unlessCurrent } from '../project.mjs';
 
 const COMMON = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json'];
 
 const PARTS = {
   cli: {
-    inputs: [...COMMON, 'scripts/build/cli.mjs', 'scripts/build/side-thread.mjs'],
+    inputs: [...COMMON, 'app/v1/requests', 'scripts/build/cli.mjs', 'scripts/build/side-thread.mjs'],
     async build() {
       await (await import('./cli.mjs')).buildCli();
       await (await import('./side-thread.mjs')).buildSideThread();
@@ -35,6 +36,7 @@ const PARTS = {
 
 export async function build(names = Object.keys(PARTS)) {
   ensureInstalled();
+  listRoutes();
   for (const name of names) {
     const part = PARTS[name];
     if (!part) throw new Error(`There is no part "${name}". The parts are ${Object.keys(PARTS).join(', ')}.`);

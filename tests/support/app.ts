@@ -3,21 +3,21 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { handleApi } from '@/app/_api';
 import { driver } from '@/lib/db/driver';
 import { openGateway } from '@/lib/gateway/lifecycle';
 import { startDueWork } from '@/lib/gateway/tasks/due-work';
-import { directListenerFor } from '@/lib/runtime/direct-routes';
 import { singleton } from '@/lib/runtime/singleton';
+import { fastListenerFor } from '@/lib/server/fast-path';
 import { ADMIN_SETTINGS, createTenant } from './api';
 import { emptyDataFolder } from './data-folder';
 import { newDatabase } from './postgres-server';
+import { handleRoute } from './route-files';
 import { scratchFolder } from './scratch';
 
 export * from './api';
 
 async function respond(incoming, outgoing) {
-  const direct = directListenerFor(incoming);
+  const direct = fastListenerFor(incoming);
   if (direct) return direct(incoming, outgoing);
   const gone = new AbortController();
   outgoing.on('close', () => outgoing.writableFinished || gone.abort());
@@ -30,7 +30,7 @@ async function respond(incoming, outgoing) {
   });
   const handle = incoming.url.startsWith('/api/auth/')
     ? (await import('@/lib/auth/next-auth')).handleAuth
-    : handleApi;
+    : handleRoute;
   const response = await handle(request);
   outgoing.writeHead(response.status, [...response.headers].flat());
   await pipeline(response.body ?? [], outgoing).catch(() => undefined);

@@ -11,7 +11,6 @@ import { openGateway } from '@/lib/gateway/lifecycle';
 import { enableSideThread } from '@/lib/gateway/side-thread';
 import { startWorker } from '@/lib/gateway/tasks/worker';
 import { lanUrls } from '@/lib/net/lan';
-import { directListenerFor } from '@/lib/runtime/direct-routes';
 import { log } from '@/lib/runtime/log';
 import { metrics } from '@/lib/runtime/metrics';
 import {
@@ -25,6 +24,7 @@ import {
   setting,
   VERSION,
 } from '@/lib/runtime/settings';
+import { fastListenerFor } from '@/lib/server/fast-path';
 import { parseCommand, wholeNumber } from '../args';
 import { print } from '../terminal';
 import { serveOwnerJobs } from './owner-channel';
@@ -94,11 +94,12 @@ export async function run(args: string[]): Promise<number> {
   const closeGateway = await openGateway();
   let handle = starting;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
-    (directListenerFor(request) ?? handle)(request, response),
+    handle(request, response),
   );
   try {
     await listen(server);
-    handle = await loadWebApp(host(), port());
+    const web = await loadWebApp(host(), port());
+    handle = (request, response) => (fastListenerFor(request) ?? web)(request, response);
   } catch (error) {
     server.close().closeAllConnections();
     await closeGateway();

@@ -1,0 +1,6 @@
+import { chatRoute } from '@/lib/protocols/ls/chat-route';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = chatRoute(
+  '/v1/agent-gateway',
+  'The same as /v1/chat',
+);

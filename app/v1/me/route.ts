@@ -1,0 +1,25 @@
+import { describeActor } from '@/lib/auth/describe-actor';
+import { rename } from '@/lib/gateway/team/account';
+import { endpoint } from '@/lib/http/endpoint';
+import { route } from '@/lib/http/route';
+import { meSchema } from '@/lib/wire/access';
+import { accountPatch } from '@/lib/wire/team';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
+  endpoint({
+    method: 'GET',
+    path: '/v1/me',
+    summary: 'Describe the caller',
+    access: 'anyone',
+    reply: meSchema,
+    handle: ({ actor, request }) => describeActor(actor, request.headers),
+  }),
+  endpoint({
+    method: 'PATCH',
+    path: '/v1/me',
+    summary: "Change the person's name",
+    access: 'anyone',
+    body: accountPatch,
+    handle: ({ actor, body }) => rename(actor, body.name),
+  }),
+);

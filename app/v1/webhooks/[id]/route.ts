@@ -1,0 +1,23 @@
+import { deleteWebhook, updateWebhook } from '@/lib/gateway/team/webhooks/manage';
+import { endpoint } from '@/lib/http/endpoint';
+import { route } from '@/lib/http/route';
+import { webhookPatch, webhookSchema } from '@/lib/wire/notifications';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
+  endpoint({
+    method: 'PATCH',
+    path: '/v1/webhooks/{id}',
+    summary: 'Switch a webhook on or off, or change its events',
+    access: ['admin'],
+    body: webhookPatch,
+    reply: webhookSchema,
+    handle: ({ actor, params, body }) => updateWebhook(actor, params.id, body),
+  }),
+  endpoint({
+    method: 'DELETE',
+    path: '/v1/webhooks/{id}',
+    summary: 'Delete a webhook and its log',
+    access: ['admin'],
+    handle: ({ actor, params }) => deleteWebhook(actor, params.id),
+  }),
+);
