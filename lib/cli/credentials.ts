@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isRecord } from '@/lib/core/json';
 import { readIfPresent, writePrivate } from './files';
-import { configFolder, isInside } from './folders';
+import { configFolder, type Env, isInside } from './folders';
 
 export interface Connection {
   /** With no slash at its end. */
@@ -21,7 +21,7 @@ export interface Credentials {
   agents: AgentKey[];
 }
 
-export const credentialsPath = () => join(configFolder(), 'credentials.json');
+export const credentialsPath = (env?: Env) => join(configFolder(env), 'credentials.json');
 
 const isConnection = (value: unknown) =>
   isRecord(value) && typeof value.url === 'string' && typeof value.token === 'string';
@@ -31,8 +31,8 @@ function isCredentials(value: unknown): value is Credentials {
   return value.agents.every(isConnection) && (value.login === undefined || isConnection(value.login));
 }
 
-export function readCredentials(): Credentials {
-  const text = readIfPresent(credentialsPath());
+export function readCredentials(env?: Env): Credentials {
+  const text = readIfPresent(credentialsPath(env));
   if (text === undefined) return { agents: [] };
   try {
     const stored: unknown = JSON.parse(text);
@@ -40,7 +40,7 @@ export function readCredentials(): Credentials {
   } catch {
     // The parser's own message would quote the file, keys and all.
   }
-  throw new Error(`${credentialsPath()} is damaged. Delete it, then log in or install the hooks again.`);
+  throw new Error(`${credentialsPath(env)} is damaged. Delete it, then log in or install the hooks again.`);
 }
 
 export function writeCredentials(credentials: Credentials): void {

@@ -1,4 +1,14 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@/lib/core/errors';
 import { codeOf } from './errors';
@@ -63,4 +73,28 @@ export function writePrivate(path: string, text: string, { durable = false } = {
     closeSync(file);
   }
   renameSync(draft, path);
+}
+
+/** The JSON lines in the last `bytes` of a file, oldest first. A missing file has none. */
+export function lastLines<T>(path: string, bytes: number, mentioning = ''): T[] {
+  let text = '';
+  try {
+    const file = openSync(path, 'r');
+    try {
+      const { size } = fstatSync(file);
+      const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
+      text = buffer.toString('utf8', 0, readSync(file, buffer, 0, buffer.length, size - buffer.length));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return [];
+  }
+  return text.split('\n').flatMap((line) => {
+    try {
+      return line.startsWith('{') && line.includes(mentioning) ? [JSON.parse(line) as T] : [];
+    } catch {
+      return []; // Cut off at the start of the window, or still being written.
+    }
+  });
 }

@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
+import type { Env } from './folders';
 
 /** Runs git and gives its output, or undefined if it failed or ran out of time. */
 export type Git = (...args: string[]) => Promise<string | undefined>;
 
-function runGit(cwd: string, deadline: number, settings: [string, string][], args: string[]) {
-  const env: NodeJS.ProcessEnv = {
-    ...process.env,
+function runGit(cwd: string, base: Env, deadline: number, settings: [string, string][], args: string[]) {
+  const env = {
+    ...(base as NodeJS.ProcessEnv),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_NO_LAZY_FETCH: '1',
     GIT_TERMINAL_PROMPT: '0',
@@ -30,22 +31,25 @@ function runGit(cwd: string, deadline: number, settings: [string, string][], arg
  * Git for looking only. It takes no locks, calls no remote, and starts none of the programs that a
  * repository's own settings can name: the agent may have written those, and hooks run outside its sandbox.
  */
-export function readOnlyGit(cwd: string, deadline: number): Git {
-  const settings = runGit(cwd, deadline, [], ['config', '--list', '--show-scope', '--name-only', '-z']).then(
-    (listing) => {
-      if (listing === undefined) return undefined;
-      const fields = listing.split('\0');
-      const ownFilters = fields.filter(
-        (name, index) =>
-          name.startsWith('filter.') && ['local', 'worktree'].includes(fields[index - 1] ?? ''),
-      );
-      const switchedOff = ['core.fsmonitor', 'log.showSignature', 'core.quotePath', ...ownFilters];
-      return switchedOff.map((name): [string, string] => [name, '']);
-    },
-  );
+export function readOnlyGit(cwd: string, deadline: number, env: Env = process.env): Git {
+  const settings = runGit(
+    cwd,
+    env,
+    deadline,
+    [],
+    ['config', '--list', '--show-scope', '--name-only', '-z'],
+  ).then((listing) => {
+    if (listing === undefined) return undefined;
+    const fields = listing.split('\0');
+    const ownFilters = fields.filter(
+      (name, index) => name.startsWith('filter.') && ['local', 'worktree'].includes(fields[index - 1] ?? ''),
+    );
+    const switchedOff = ['core.fsmonitor', 'log.showSignature', 'core.quotePath', ...ownFilters];
+    return switchedOff.map((name): [string, string] => [name, '']);
+  });
   return async (...args) => {
     const overrides = await settings;
-    return overrides && runGit(cwd, deadline, overrides, args);
+    return overrides && runGit(cwd, env, deadline, overrides, args);
   };
 }
 

@@ -1,10 +1,12 @@
-export const CLIENTS = ['claude', 'codex', 'goose'] as const;
-export type Client = (typeof CLIENTS)[number];
+import { claude } from './claude';
+import type { CodingClient } from './client';
+import { codex } from './codex';
+import { goose } from './goose';
 
-export const CLIENT_NAMES: Record<Client, string> = { claude: 'Claude Code', codex: 'Codex', goose: 'Goose' };
+export const CODING_CLIENTS = { claude, codex, goose } satisfies Record<string, CodingClient>;
 
-export const PHASES = ['pre', 'post', 'stop', 'prompt'] as const;
-export type Phase = (typeof PHASES)[number];
+export type Client = keyof typeof CODING_CLIENTS;
+export const CLIENTS = Object.keys(CODING_CLIENTS) as Client[];
 
 /** How long a client lets the `pre` hook run: as long as a hold lasts by default. */
 export const HOOK_TIMEOUT_SECONDS = 86_400;

@@ -1,17 +1,18 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Mode } from '@/lib/core/vocabulary';
 import type { Me } from '@/lib/wire/access';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, DEFAULT_URL, keyText, serverUrl } from '../connection';
 import { type Connection, credentialsPath, readCredentials, writeCredentials } from '../credentials';
 import { UsageError } from '../errors';
-import { packageVersion } from '../folders';
 import { callGateway, isAway } from '../hook/gateway';
 import { localPolicyFor } from '../hook/local-policy';
 import { fetchPolicy } from '../hook/policy-cache';
+import { keyFolder } from '../hook/state';
 import { paint, print, warn } from '../terminal';
-import { CLIENT_NAMES, HOOK_TIMEOUT_SECONDS } from './clients';
-import { obstaclesFor } from './obstacles';
-import { ourHandlers, readSettings, withHooks, writeSettings } from './settings';
+import { CODING_CLIENTS, HOOK_TIMEOUT_SECONDS } from './clients';
+import { obstaclesFor, readSettings, withHooks, withoutHooks, writeSettings } from './settings';
 import { targetFlags, targetFrom } from './target';
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -28,7 +29,7 @@ async function introduce(connection: Connection): Promise<Me['agent'] | undefine
       throw new Error(
         "That is not an agent's key: it lacks the scope `request`. Make one on the Agents page.",
       );
-    await fetchPolicy(connection);
+    await fetchPolicy(connection, keyFolder(process.env, connection.token));
     return agent;
   } catch (error) {
     if (!isAway(error)) throw error;
@@ -39,13 +40,14 @@ async function introduce(connection: Connection): Promise<Me['agent'] | undefine
 
 /** LGH's sample file spells out its default of 30 s, which is too short to wait for a person. */
 async function usualTimeout(): Promise<number> {
-  const seconds = (await localPolicyFor([])).settings?.hook_timeout_seconds ?? 0;
+  const seconds = (await localPolicyFor(process.env, [])).settings?.hook_timeout_seconds ?? 0;
   return seconds > 30 ? Math.ceil(seconds) : HOOK_TIMEOUT_SECONDS;
 }
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseCommand(args, { ...targetFlags, ...connectionFlags, timeout: { type: 'string' } });
-  const { client, project, path, manifest, scope, owns } = targetFrom(values);
+  const { client, project, path, companions, scope, owns } = targetFrom(values);
+  const { name, afterChange } = CODING_CLIENTS[client];
   const timeout = values.timeout
     ? wholeNumber('--timeout', values.timeout, 2, 7 * 86_400)
     : await usualTimeout();
@@ -65,22 +67,19 @@ export async function run(args: string[]): Promise<number> {
   writeCredentials({ ...credentials, agents: [...others, { client, project, ...connection }] });
   const changed = JSON.stringify(after) !== JSON.stringify(before);
   if (changed) writeSettings(path, after);
-  if (manifest)
-    writeSettings(manifest, {
-      name: 'doorward',
-      version: packageVersion(),
-      description: 'Asks Doorward before each tool call',
-    });
+  for (const [file, text] of Object.entries(companions)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  }
 
-  print(paint('green', `${CLIENT_NAMES[client]} asks Doorward at ${url} before each tool call ${scope}.`));
+  print(paint('green', `${name} asks Doorward at ${url} before each tool call ${scope}.`));
   print(`  Hooks  ${path}${changed ? '' : ' (already in place)'}`);
   print(`  Key    ${credentialsPath()}`);
   if (agent) print(`  Agent  ${agent.name}, in ${agent.mode} mode: ${MODE_NOTES[agent.mode]}`);
 
-  const steps = obstaclesFor(client, process.cwd(), project);
-  if (client === 'codex' && changed && ourHandlers(before, 'PreToolUse').length > 0)
-    steps.push('The hooks have changed, so trust them again with /hooks.');
-  if (changed) steps.push(`Restart ${CLIENT_NAMES[client]} if it is running.`);
+  const steps = obstaclesFor(client, project);
+  if (afterChange && changed && withoutHooks(before) !== before) steps.push(afterChange);
+  if (changed) steps.push(`Restart ${name} if it is running.`);
   if (changed && project) steps.push('The hooks name paths on this machine: leave them out of your commits.');
   if (steps.length > 0) print('\nLeft to do:');
   for (const step of steps) print(`  - ${step}`);

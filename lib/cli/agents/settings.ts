@@ -1,71 +1,45 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { readIfPresent } from '../files';
-import { homeFolder, packageRoot } from '../folders';
-import { type Client, HOOK_TIMEOUT_SECONDS, type Phase, waitWithin } from './clients';
+import { packageRoot } from '../folders';
+import type { Phase, Settings } from './client';
+import { type Client, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin } from './clients';
+import { commandLine } from './command-line';
 
 const OTHER_HOOKS_TIMEOUT_SECONDS = 30;
 const OUR_COMMAND = /doorward(?:\.js)?["']? hook (?:pre|post|stop|prompt)\b/;
 
-export type Settings = Record<string, unknown>;
 type Group = Record<string, unknown> & { hooks: unknown[] };
 
-export const codexHome = () => process.env.CODEX_HOME || join(homeFolder(), '.codex');
-
-/** The file that holds a client's hooks, for one project or (with none) for the user. */
-export function settingsPath(client: Client, project?: string): string {
-  if (client === 'goose')
-    return join(project ?? homeFolder(), '.agents', 'plugins', 'doorward', 'hooks', 'hooks.json');
-  if (client === 'codex') return join(project ? join(project, '.codex') : codexHome(), 'hooks.json');
-  const userFolder = process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude');
-  return join(project ? join(project, '.claude') : userFolder, 'settings.json');
-}
-
-export function eventsOf(client: Client): [event: string, phase: Phase][] {
-  const events: [string, Phase][] = [
-    ['PreToolUse', 'pre'],
-    ['PostToolUse', 'post'],
-    ['UserPromptSubmit', 'prompt'],
-    ['Stop', 'stop'],
-  ];
-  return client === 'codex' ? events : [...events, ['PostToolUseFailure', 'post']];
-}
-
-function shellWord(word: string): string {
-  if (process.platform === 'win32') return `"${word.replaceAll('\\', '/')}"`;
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** Absolute, because a client's hooks get no more of a PATH than the client had. */
-export const hookProgram = () =>
-  [process.execPath, join(packageRoot(), 'bin', 'doorward.js')].map(shellWord).join(' ');
+const programWords = () => [process.execPath, join(packageRoot(), 'bin', 'doorward.js')];
 
-function handlerFor(client: Client, phase: Phase, timeout: number) {
-  const command = `${hookProgram()} hook ${phase} --client ${client}`;
-  if (phase !== 'pre') return { type: 'command', command, timeout: OTHER_HOOKS_TIMEOUT_SECONDS };
-  return {
-    type: 'command',
-    command: timeout === HOOK_TIMEOUT_SECONDS ? command : `${command} --wait ${waitWithin(timeout)}`,
-    timeout,
-    ...(client === 'goose'
-      ? { on_failure: 'block' }
-      : { onFailure: 'block', statusMessage: 'Asking Doorward' }),
-  };
+export const hookProgram = () => commandLine(programWords());
+
+function entryFor(client: Client, event: string, phase: Phase, timeout: number) {
+  const words = [...programWords(), 'hook', phase, '--client', client];
+  if (phase === 'pre' && timeout !== HOOK_TIMEOUT_SECONDS) words.push('--wait', String(waitWithin(timeout)));
+  const timeoutSeconds = phase === 'pre' ? timeout : OTHER_HOOKS_TIMEOUT_SECONDS;
+  return CODING_CLIENTS[client].entry({ event, phase, words, timeoutSeconds });
 }
 
 const isGroup = (group: unknown): group is Group => isRecord(group) && Array.isArray(group.hooks);
 const isOurs = (handler: unknown): handler is Record<string, unknown> & { command: string } =>
   isRecord(handler) && typeof handler.command === 'string' && OUR_COMMAND.test(handler.command);
 
+const handlersIn = (entry: unknown) => (isGroup(entry) ? entry.hooks : [entry]);
 const hooksIn = (settings: Settings) => (settings.hooks ?? {}) as Record<string, unknown[]>;
 
 export const ourHandlers = (settings: Settings, event: string) =>
-  (hooksIn(settings)[event] ?? []).filter(isGroup).flatMap(({ hooks }) => hooks.filter(isOurs));
+  (hooksIn(settings)[event] ?? []).flatMap(handlersIn).filter(isOurs);
 
 const withoutOurs = (groups: unknown[]) =>
   groups.flatMap((group) => {
+    if (isOurs(group)) return [];
     if (!isGroup(group) || !group.hooks.some(isOurs)) return [group];
     const hooks = group.hooks.filter((handler) => !isOurs(handler));
     return hooks.length > 0 ? [{ ...group, hooks }] : [];
@@ -73,14 +47,13 @@ const withoutOurs = (groups: unknown[]) =>
 
 export function withHooks(settings: Settings, client: Client, timeout = HOOK_TIMEOUT_SECONDS): Settings {
   const hooks = { ...hooksIn(settings) };
-  for (const [event, phase] of eventsOf(client)) {
+  for (const [event, phase] of Object.entries(CODING_CLIENTS[client].events)) {
     const groups = hooks[event] ?? [];
     // Ours keeps its place, because Codex remembers which hooks it trusts by their positions.
     const place = groups.findIndex(
-      (group) => isGroup(group) && group.hooks.length > 0 && group.hooks.every(isOurs),
+      (group) => handlersIn(group).length > 0 && handlersIn(group).every(isOurs),
     );
-    const matchesTools = client !== 'goose' && event.includes('ToolUse');
-    const group = { ...(matchesTools && { matcher: '*' }), hooks: [handlerFor(client, phase, timeout)] };
+    const group = entryFor(client, event, phase, timeout);
     hooks[event] = withoutOurs(groups).toSpliced(place === -1 ? groups.length : place, 0, group);
   }
   return { ...settings, hooks };
@@ -115,6 +88,31 @@ export function readSettings(path: string): Settings {
   if (!isRecord(settings) || !isRecord(hooks) || !Object.values(hooks).every(Array.isArray))
     throw new Error(`${path} must be an object whose "hooks" has a list for each event. Mend it first.`);
   return settings;
+}
+
+function readToml(path: string): unknown {
+  const text = readIfPresent(path) ?? '';
+  try {
+    return parseToml(text);
+  } catch {
+    throw new Error(`${path} is not valid TOML, so the client cannot start.`);
+  }
+}
+
+/** What would keep a client that is started here from running the hooks of `project` or the user. */
+export function obstaclesFor(client: Client, project: string | undefined): string[] {
+  const { offSwitches, hooksFile } = CODING_CLIENTS[client];
+  const place = { env: process.env, folder: process.cwd(), project };
+  try {
+    return offSwitches({
+      ...place,
+      hooksFile: hooksFile(process.env, project),
+      readJson: readSettings,
+      readToml,
+    });
+  } catch (error) {
+    return [messageOf(error)];
+  }
 }
 
 /** Keeps the file's indentation, line ends and permissions, and writes through a link to a dotfiles folder. */

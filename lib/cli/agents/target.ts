@@ -1,10 +1,8 @@
-import { dirname, join } from 'node:path';
 import { oneOf } from '../args';
 import type { AgentKey } from '../credentials';
 import { UsageError } from '../errors';
-import { homeFolder } from '../folders';
-import { CLIENTS } from './clients';
-import { settingsPath } from './settings';
+import { homeFolder, packageVersion } from '../folders';
+import { CLIENTS, CODING_CLIENTS } from './clients';
 
 export const targetFlags = {
   project: { type: 'boolean' },
@@ -17,13 +15,12 @@ export function targetFrom(flags: { project?: boolean; user?: boolean; client: s
   if (flags.project && flags.user) throw new UsageError('Give --project or --user, not both.');
   const client = oneOf('--client', flags.client, CLIENTS);
   const project = flags.project ? process.cwd() : undefined;
-  const path = settingsPath(client, project);
+  const path = CODING_CLIENTS[client].hooksFile(process.env, project);
   return {
     client,
     project,
     path,
-    /** Goose finds hooks only in a plugin, which needs a manifest. */
-    manifest: client === 'goose' ? join(dirname(dirname(path)), 'plugin.json') : undefined,
+    companions: CODING_CLIENTS[client].companions?.(path, packageVersion()) ?? {},
     scope: project && project !== homeFolder() ? `in ${project}` : 'in every project',
     owns: (key: AgentKey) => key.client === client && key.project === project,
   };

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { parseCommand } from '../args';
 import { readCredentials, writeCredentials } from '../credentials';
 import { print } from '../terminal';
-import { CLIENT_NAMES } from './clients';
+import { CODING_CLIENTS } from './clients';
 import { readSettings, withoutHooks, writeSettings } from './settings';
 import { targetFlags, targetFrom } from './target';
 
@@ -14,7 +14,7 @@ function removeWithEmptyFolder(path: string): void {
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { client, path, manifest, scope, owns } = targetFrom(parseCommand(args, targetFlags).values);
+  const { client, path, companions, scope, owns } = targetFrom(parseCommand(args, targetFlags).values);
   const credentials = readCredentials();
   const before = readSettings(path);
   const after = withoutHooks(before);
@@ -23,8 +23,8 @@ export async function run(args: string[]): Promise<number> {
   else {
     const nothingLeft = Object.keys(after).length === 0 && !lstatSync(path).isSymbolicLink();
     if (!nothingLeft) writeSettings(path, after);
-    else for (const file of manifest ? [path, manifest] : [path]) removeWithEmptyFolder(file);
-    print(`${CLIENT_NAMES[client]} no longer asks Doorward ${scope}.`);
+    else for (const file of [path, ...Object.keys(companions)]) removeWithEmptyFolder(file);
+    print(`${CODING_CLIENTS[client].name} no longer asks Doorward ${scope}.`);
   }
 
   if (credentials.agents.some(owns)) {

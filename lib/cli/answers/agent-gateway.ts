@@ -3,7 +3,7 @@ import { sceneFields } from '@/lib/wire/kinds/scene';
 import { oneOf, parseCommand } from '../args';
 import { UsageError } from '../errors';
 import { readInput } from '../files';
-import { jsonFlag, openSession, sessionFlags } from './session';
+import { conversationFlags, jsonFlag, openConversation } from './conversation';
 
 const text = { type: 'string' } as const;
 
@@ -11,7 +11,7 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(
     args,
     {
-      ...sessionFlags,
+      ...conversationFlags,
       'raw-output': text,
       'agent-id': { ...text, default: 'external-agent' },
       'agent-type': { ...text, default: 'external' },
@@ -40,7 +40,7 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError('--raw-output is missing. To have an answer drafted, use "doorward chat".');
   const raw_output = given === '-' ? await readInput('-') : given;
 
-  const session = openSession(values);
+  const session = openConversation(values);
   await session.show(await session.gateway.routeExternalOutput({ ...request, raw_output }, session.options));
   return 0;
 }

@@ -2,16 +2,16 @@ import { createInterface } from 'node:readline';
 import { LLM_MODES } from '@/lib/wire/answers';
 import { oneOf, parseCommand } from '../args';
 import { warn } from '../terminal';
-import { openSession, sessionFlags } from './session';
+import { conversationFlags, openConversation } from './conversation';
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(
     args,
-    { ...sessionFlags, 'llm-mode': { type: 'string', default: 'dry-run' } },
+    { ...conversationFlags, 'llm-mode': { type: 'string', default: 'dry-run' } },
     ['[MESSAGE]'],
   );
   const llm_mode = oneOf('--llm-mode', values['llm-mode'], LLM_MODES);
-  const session = openSession(values);
+  const session = openConversation(values);
   const answer = (prompt: string) =>
     session.gateway.chat(
       { prompt, llm_mode, agent_id: 'cli-chat', orientation: 'cli-chat' },

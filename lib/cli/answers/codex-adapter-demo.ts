@@ -2,7 +2,7 @@ import { AgentAdapterKit, CodexSelfUseAdapter, type Participant } from '@/lib/cl
 import { sceneFields } from '@/lib/wire/kinds/scene';
 import { parseCommand } from '../args';
 import { paint, print } from '../terminal';
-import { jsonFlag, openSession, sessionFlags } from './session';
+import { conversationFlags, jsonFlag, openConversation } from './conversation';
 
 const AT_ODDS: Participant[] = [
   {
@@ -25,7 +25,7 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(
     args,
     {
-      ...sessionFlags,
+      ...conversationFlags,
       'raw-draft': { type: 'string', default: 'Ship it now.' },
       'participants-json': { type: 'string' },
     },
@@ -33,7 +33,7 @@ export async function run(args: string[]): Promise<number> {
   );
   const participants =
     jsonFlag('participants-json', values['participants-json'], sceneFields.participants) ?? AT_ODDS;
-  const session = openSession(values);
+  const session = openConversation(values);
   const adapter = new CodexSelfUseAdapter(new AgentAdapterKit(session.gateway), () => values['raw-draft']);
   const result = await adapter.answer(
     positionals[0] ?? 'Is the release ready?',

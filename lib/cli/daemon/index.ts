@@ -41,7 +41,7 @@ const addressFlags = {
   port: { type: 'string' },
 } as const;
 
-const layaSettings = async () => (await localPolicyFor([])).settings?.laya ?? {};
+const layaSettings = async () => (await localPolicyFor(process.env, [])).settings?.laya ?? {};
 
 /** From the flags, then DOORWARD_SENSOR_URL, then LGH's `laya.daemon_url`, then the provider's usual port. */
 async function addressFrom(flags: { provider?: string; host?: string; port?: string }): Promise<Address> {

@@ -39,7 +39,7 @@ function explain(call: ToolCall, policy: Policy): void {
 }
 
 async function localPolicyAt(cwd: string) {
-  const { policy, faults, warnings } = await localPolicyFor([cwd]);
+  const { policy, faults, warnings } = await localPolicyFor(process.env, [cwd]);
   for (const text of [...faults, ...warnings]) warn(paint('yellow', text));
   return policy;
 }

@@ -1,7 +1,9 @@
+import { CLIENTS } from '../agents/clients';
 import type { Command } from '../command';
 
 const SERVER = '[--url U] [--token T]';
-const TARGET = '[--project | --user] [--client claude|codex|goose]';
+const CLIENT = `[--client ${CLIENTS.join('|')}]`;
+const TARGET = `[--project | --user] ${CLIENT}`;
 const SENSOR = '[--provider laya|lgh] [--host H] [--port P]';
 
 export const guardCommands: Command[] = [
@@ -19,7 +21,7 @@ export const guardCommands: Command[] = [
   },
   {
     name: 'hook',
-    usage: 'pre|post|stop|prompt [--client claude|codex|goose] [--wait SECONDS]',
+    usage: `pre|post|stop|prompt ${CLIENT} [--wait SECONDS]`,
     summary: "What a coding agent's hooks call, with the event on stdin",
     load: () => import('../hook'),
   },

@@ -1,9 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { messageOf } from '@/lib/core/errors';
 import type { Me } from '@/lib/wire/access';
-import { CLIENT_NAMES, CLIENTS, type Client } from '../agents/clients';
-import { obstaclesFor } from '../agents/obstacles';
-import { eventsOf, hookProgram, ourHandlers, readSettings, settingsPath } from '../agents/settings';
+import { CLIENTS, type Client, CODING_CLIENTS } from '../agents/clients';
+import { hookProgram, obstaclesFor, ourHandlers, readSettings } from '../agents/settings';
 import { parseCommand } from '../args';
 import { type ConnectionFlags, connectionFlags, findConnection } from '../connection';
 import { agentKeyFor, type Connection, credentialsPath, readCredentials } from '../credentials';
@@ -12,6 +11,7 @@ import { callGateway, isAway, isGatewayError } from '../hook/gateway';
 import { localPolicyFor, policyFilesFor } from '../hook/local-policy';
 import { cachedPolicy, fetchPolicy } from '../hook/policy-cache';
 import { spooled, uploadSpool } from '../hook/spool';
+import { keyFolder } from '../hook/state';
 import { counted } from '../plural';
 import { ancestry } from '../repository';
 import { paint, print } from '../terminal';
@@ -56,6 +56,7 @@ async function checkKey(connection: Connection, label: string, report: Report): 
 }
 
 async function checkAgent(connection: Connection, label: string, report: Report): Promise<void> {
+  const folder = keyFolder(process.env, connection.token);
   const me = await checkKey(connection, label, report);
   if (me && !me.agent) report('fault', `${label} lacks the scope \`request\`, so the hooks cannot use it.`);
   if (me?.agent) {
@@ -65,12 +66,12 @@ async function checkAgent(connection: Connection, label: string, report: Report)
       `Its mode is ${mode}${mode === 'enforce' ? '' : ': nothing is stopped'}.`,
     );
     if (paused || me.tenant.paused) report('note', 'It is paused: every call waits for a person.');
-    await fetchPolicy(connection);
-    await uploadSpool(connection, UPLOAD_MS);
+    await fetchPolicy(connection, folder);
+    await uploadSpool(connection, folder, UPLOAD_MS);
   }
-  if (!cachedPolicy(connection.token))
+  if (!cachedPolicy(folder))
     report('note', 'No policy is cached: with the server away, the default one is used.');
-  const [waiting, refused] = [spooled(connection.token), spooled(connection.token, '.refused')];
+  const [waiting, refused] = [spooled(folder), spooled(folder, '.refused')];
   if (waiting.length > 0)
     report('note', `${counted(waiting.length, 'record waits', 'records wait')} for upload.`);
   if (refused.length > 0)
@@ -78,17 +79,17 @@ async function checkAgent(connection: Connection, label: string, report: Report)
 }
 
 function checkHooks(client: Client, project: string | undefined, report: Report): boolean {
-  const path = settingsPath(client, project);
+  const { hooksFile, events, failsClosed } = CODING_CLIENTS[client];
+  const path = hooksFile(process.env, project);
   const settings = readSettings(path);
-  const missing = eventsOf(client).flatMap(([event]) =>
-    ourHandlers(settings, event).length > 0 ? [] : event,
-  );
-  if (missing.length === eventsOf(client).length) return false;
+  const missing = Object.keys(events).filter((event) => ourHandlers(settings, event).length === 0);
+  if (missing.length === Object.keys(events).length) return false;
 
   const again = `Run "doorward install-hooks --client ${client} ${project ? '--project' : '--user'}" again.`;
-  const faults = obstaclesFor(client, process.cwd(), project);
+  const faults = obstaclesFor(client, project);
   if (missing.length > 0) faults.push(`${path} has no hook for ${missing.join(', ')}. ${again}`);
-  for (const handler of ourHandlers(settings, 'PreToolUse')) {
+  const gates = Object.keys(events).filter((event) => events[event] === 'pre');
+  for (const handler of gates.flatMap((event) => ourHandlers(settings, event))) {
     const words = [...handler.command.matchAll(SHELL_WORD)].map(
       ([, quoted, bare = '']) => quoted ?? bare.replace(/\\(')|'/g, '$1'),
     );
@@ -101,11 +102,10 @@ function checkHooks(client: Client, project: string | undefined, report: Report)
       report('note', `${path} runs another copy of Node or Doorward.`);
     if (handler.async === true)
       faults.push(`The hook in ${path} is "async", so it cannot stop a call. ${again}`);
-    if ((handler.onFailure ?? handler.on_failure) !== 'block')
-      faults.push(`If the hook in ${path} crashes, the call runs. ${again}`);
+    if (!failsClosed(handler)) faults.push(`If the hook in ${path} crashes, the call runs. ${again}`);
   }
   for (const fault of faults) report('fault', fault);
-  if (faults.length === 0) report('ok', `${CLIENT_NAMES[client]} has the hooks, in ${path}.`);
+  if (faults.length === 0) report('ok', `${CODING_CLIENTS[client].name} has the hooks, in ${path}.`);
   return true;
 }
 
@@ -114,9 +114,11 @@ async function checkClient(client: Client, report: Report): Promise<boolean> {
   const keys = readCredentials().agents.filter((key) => key.client === client);
   const stored = agentKeyFor(keys, [process.cwd()]);
   const projects = [undefined, stored?.project ?? process.cwd()];
-  const places = new Map(projects.toReversed().map((project) => [settingsPath(client, project), project]));
+  const places = new Map(
+    projects.toReversed().map((project) => [CODING_CLIENTS[client].hooksFile(process.env, project), project]),
+  );
   const hooked = [...places.values()].filter((project) => checkHooks(client, project, report)).length > 0;
-  const name = CLIENT_NAMES[client];
+  const name = CODING_CLIENTS[client].name;
   if (!hooked && stored)
     report('fault', `${name} has a key here, but no hooks. Run "doorward install-hooks" again.`);
   if (!hooked) return stored !== undefined;
@@ -149,10 +151,14 @@ function checkFolders(report: Report): void {
 
 async function checkLocalPolicy(report: Report): Promise<void> {
   const key = agentKeyFor(readCredentials().agents, [process.cwd()]);
-  const { faults, warnings } = await localPolicyFor([process.cwd()], cachedPolicy(key?.token));
+  const { faults, warnings } = await localPolicyFor(
+    process.env,
+    [process.cwd()],
+    cachedPolicy(keyFolder(process.env, key?.token)),
+  );
   for (const fault of faults) report('fault', fault);
   for (const warning of warnings) report('note', warning);
-  for (const { path } of policyFilesFor([process.cwd()]))
+  for (const { path } of policyFilesFor(process.env, [process.cwd()]))
     if (!faults.some((fault) => fault.includes(path))) report('ok', `Local policy: ${path}`);
 }
 

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createHttp, DoorwardError, type Http } from '@/lib/client/sdk/http';
+import { createHttp, type Http, isAwayOrBusy } from '@/lib/client/sdk/http';
+import { retrying, sleep } from '@/lib/core/retry';
 import type { GateRequest } from '@/lib/wire/request';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
@@ -99,17 +99,12 @@ export async function watch(args: string[]): Promise<number> {
   warn(paint('dim', `Watching ${http.url}. Ctrl-C ends it.`));
 
   const showChanged = async (id: string) => show(await http.json<GateRequest>('GET', `/v1/requests/${id}`));
-  for (let away = false; ; await sleep(RETRY_MS)) {
-    try {
-      const stream = followEvents(http, showChanged).catch(() => undefined);
-      // This covers what happened while there was no stream.
-      for (const request of await latest(http, CATCH_UP)) show(request);
-      away = false;
-      await stream;
-    } catch (error) {
-      if (!(error instanceof DoorwardError && (error.away || error.status === 429))) throw error;
-      if (!away) warn(paint('yellow', error.message), ' Trying again.');
-      away = true;
-    }
-  }
+  const follow = async () => {
+    const stream = followEvents(http, showChanged).catch(() => undefined);
+    // This covers what happened while there was no stream.
+    for (const request of await latest(http, CATCH_UP)) show(request);
+    await stream;
+  };
+  const onFirstFailure = (error: Error) => warn(paint('yellow', error.message), ' Trying again.');
+  for (; ; await sleep(RETRY_MS)) await retrying(follow, { on: isAwayOrBusy, onFirstFailure });
 }

@@ -26,6 +26,11 @@ export async function trialPolicy(flags: { preset?: string; policy?: string }): 
 /** A shell command as an agent in `cwd` on this machine would propose it. */
 export function shellCall(command: string, cwd: string, localPolicy?: object): ToolCall {
   const local_policy = localPolicy as JsonObject | undefined;
-  const context = { home: homeFolder(), repo: findRepository(cwd), guard_paths: guardPaths(), local_policy };
+  const context = {
+    home: homeFolder(),
+    repo: findRepository(cwd),
+    guard_paths: guardPaths(process.env),
+    local_policy,
+  };
   return { kind: 'tool_call', tool: 'Bash', input: { command }, cwd, context };
 }

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
-import { type ToolUse, textOrNothing } from './event';
+import type { ToolUse } from '../agents/client';
+import { textOrNothing } from '../agents/dialect';
+import type { CallNote } from './notes';
 import { shortened } from './proposal';
-import type { CallNote } from './session';
 import { nameFor } from './state';
 
 const NOTE_CHARACTERS = 1_000;

@@ -1,25 +1,22 @@
-import { isRecord, type JsonObject } from '@/lib/core/json';
-import type { Client } from '../agents/clients';
+import { isRecord } from '@/lib/core/json';
+import type { EventFacts, Payload, ToolUse } from '../agents/client';
+import { type Client, CODING_CLIENTS } from '../agents/clients';
+import type { Caller } from './caller';
 
 /** What a client tells a hook, in one shape for all clients. */
-export interface HookEvent {
+export interface HookEvent extends EventFacts {
   client: Client;
-  sessionId?: string;
   cwd: string;
-  transcript?: string;
-  /** The client's own object, for the fields of one phase. */
-  payload: Record<string, unknown>;
+  /** The client's own object, which only its file in `agents/` reads. */
+  payload: Payload;
 }
 
-export interface ToolUse {
-  id?: string;
-  tool: string;
-  input: JsonObject;
+export function eventFrom(caller: Caller, client: Client, payload: Payload): HookEvent {
+  const facts = CODING_CLIENTS[client].readEvent(payload, caller.env);
+  return { ...facts, client, cwd: facts.cwd ?? caller.cwd, payload };
 }
 
-export const textOrNothing = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
-
-export function parseEvent(client: Client, text: string): HookEvent {
+export function parseEvent(caller: Caller, client: Client, text: string): HookEvent {
   let payload: unknown;
   try {
     payload = JSON.parse(text);
@@ -28,21 +25,8 @@ export function parseEvent(client: Client, text: string): HookEvent {
     throw new Error(text.trim() ? "The hook's input is not valid JSON." : 'The hook got no input on stdin.');
   }
   if (!isRecord(payload)) throw new Error("The hook's input must be a JSON object.");
-  return {
-    client,
-    sessionId: textOrNothing(payload.session_id),
-    cwd: textOrNothing(payload.cwd) ?? textOrNothing(payload.working_dir) ?? process.cwd(),
-    transcript: textOrNothing(payload.transcript_path),
-    payload,
-  };
+  return eventFrom(caller, client, payload);
 }
 
-export function toolUseOf({ payload }: HookEvent): ToolUse {
-  const tool = textOrNothing(payload.tool_name);
-  if (!tool) throw new Error("The hook's input has no tool_name.");
-  // Goose leaves the input out for a tool that takes no arguments.
-  const input = payload.tool_input ?? (payload.event === undefined ? undefined : {});
-  if (!isRecord(input)) throw new Error("The hook's tool_input must be a JSON object.");
-  const id = textOrNothing(payload.tool_use_id) ?? textOrNothing(payload.tool_call_id);
-  return { id, tool, input: input as JsonObject };
-}
+export const toolUseOf = ({ client, payload }: HookEvent): ToolUse =>
+  CODING_CLIENTS[client].readToolUse(payload);

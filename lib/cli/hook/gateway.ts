@@ -1,6 +1,7 @@
 import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { MAX_BODY_BYTES } from '@/lib/core/limits';
+import { retrying } from '@/lib/core/retry';
 import { codeOf } from '../errors';
 import { overHttp, overLoopback, type Reply, type Transport } from './transport';
 
@@ -17,7 +18,7 @@ export class GatewayError extends Error {
     readonly status: number,
     readonly code: string,
     detail: string,
-    readonly retryAfterMs = 1_000,
+    readonly retryAfterMs?: number,
   ) {
     super(detail);
   }
@@ -29,8 +30,6 @@ export const isGatewayError = (error: unknown): error is GatewayError =>
 
 export const isAway = (error: unknown): error is GatewayError =>
   isGatewayError(error) && [0, 502, 503, 504].includes(error.status);
-
-export const pause = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
 interface CallOptions {
   body?: unknown;
@@ -108,28 +107,19 @@ function bodyOf(url: string, { status, retryAfter, text }: Reply): unknown {
 }
 
 /** Repeats a call that the rate limit refused, for a short while. */
-export async function withinRateLimit<T>(call: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + RATE_LIMIT_PATIENCE_MS;
-  for (;;) {
-    try {
-      return await call();
-    } catch (error) {
-      const limited = isGatewayError(error) && error.status === 429;
-      if (!limited || Date.now() + error.retryAfterMs > deadline) throw error;
-      await pause(error.retryAfterMs);
-    }
-  }
+export function withinRateLimit<T>(call: () => Promise<T>): Promise<T> {
+  const until = Date.now() + RATE_LIMIT_PATIENCE_MS;
+  const liftsInTime = (error: unknown): error is GatewayError =>
+    isGatewayError(error) && error.status === 429 && Date.now() + (error.retryAfterMs ?? 0) <= until;
+  return retrying(call, { on: liftsInTime, until });
 }
 
+const isAwayOrBusy = (error: unknown): error is GatewayError =>
+  isGatewayError(error) && ([429, 500].includes(error.status) || isAway(error));
+
 /** Repeats a call while the server is away or busy. Undefined if the deadline comes first. */
-export async function persistently<T>(deadline: number, call: () => Promise<T>): Promise<T | undefined> {
-  for (let delay = 100; ; delay = Math.min(delay * 2, 2_000)) {
-    try {
-      return await call();
-    } catch (error) {
-      if (!isAway(error) && !(isGatewayError(error) && [429, 500].includes(error.status))) throw error;
-      if (Date.now() + delay >= deadline) return undefined;
-      await pause(delay);
-    }
-  }
-}
+export const persistently = <T>(until: number, call: () => Promise<T>): Promise<T | undefined> =>
+  retrying(call, { on: isAwayOrBusy, until }).catch((error) => {
+    if (isAwayOrBusy(error)) return undefined;
+    throw error;
+  });

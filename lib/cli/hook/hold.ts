@@ -1,34 +1,15 @@
+import { sleep } from '@/lib/core/retry';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
-import { callGateway, isGatewayError, pause, persistently } from './gateway';
+import { callGateway, isGatewayError, persistently } from './gateway';
 
 const POLL_SECONDS = 25;
-const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
 
-// Taken at start-up, while the client that started the hook is certain to be there.
-const clientPid = process.ppid;
-
-/** Until it is released, a hook that is stopped or whose client has died takes its request out of the queue. */
-export function withdrawIfAbandoned(connection: Connection, id: string): () => void {
-  const withdraw = async () => {
-    release();
-    await callGateway(connection, 'POST', `/v1/requests/${id}/withdraw`, {
-      body: {},
-      timeoutMs: 1_500,
-    }).catch(() => undefined);
-    process.stderr.write(
-      'The hook was stopped while the call waited for a person, so the call has not run.\n',
-    );
-    process.exit(2);
-  };
-  const watch = setInterval(() => process.ppid !== clientPid && withdraw(), 1_000);
-  for (const signal of STOP_SIGNALS) process.on(signal, withdraw);
-  function release() {
-    clearInterval(watch);
-    for (const signal of STOP_SIGNALS) process.off(signal, withdraw);
-  }
-  return release;
+/** Takes a request out of the queue, as far as a hook that is being stopped still can. */
+export async function withdraw(connection: Connection, id: string): Promise<void> {
+  const options = { body: {}, timeoutMs: 1_500 };
+  await callGateway(connection, 'POST', `/v1/requests/${id}/withdraw`, options).catch(() => undefined);
 }
 
 /** Waits, through restarts of the server, until the request is no longer held or the deadline has come. */
@@ -43,7 +24,7 @@ export async function awaitDecision(connection: Connection, held: GateRequest, d
   while (Date.now() < deadline) {
     const request = await persistently(deadline, poll);
     if (request && request.status !== 'held') return request;
-    await pause(100);
+    await sleep(100);
   }
   return held;
 }

@@ -1,39 +1,18 @@
 import { readSync } from 'node:fs';
-import { messageOf } from '@/lib/core/errors';
-import {
-  CLIENTS,
-  type Client,
-  HOOK_TIMEOUT_SECONDS,
-  PHASES,
-  type Phase,
-  waitWithin,
-} from '../agents/clients';
-import { oneOf, parseCommand, wholeNumber } from '../args';
 import { decodeText } from '../files';
 import { warn } from '../terminal';
-import { type Answer, renderAnswer } from './answer';
-import { type HookEvent, parseEvent } from './event';
-import { failed } from './messages';
-import { post } from './post';
-import { pre } from './pre';
-import { openSession } from './session';
-import { lastKnownMode, type Setting, settingFor } from './setting';
+import type { Caller } from './caller';
+import { runHook } from './run';
 
 // This file and its static imports are parsed before every tool call. Anything heavy is imported lazily.
 
-function readOptions(args: string[]) {
-  const flags = { client: { type: 'string', default: 'claude' }, wait: { type: 'string' } } as const;
-  const { values, positionals } = parseCommand(args, flags, ['PHASE']);
-  const wait = process.env.DOORWARD_HOOK_WAIT || values.wait;
-  return {
-    phase: oneOf('PHASE', positionals[0], PHASES),
-    client: oneOf('--client', values.client, CLIENTS),
-    waitSeconds: wait ? wholeNumber('--wait', wait) : waitWithin(HOOK_TIMEOUT_SECONDS),
-  };
-}
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
+
+// Taken at start-up, while the client that started the hook is certain to be there.
+const clientPid = process.ppid;
 
 /** Opening `process.stdin` is slow, so it is used only where a plain read would have to wait. */
-async function readStdin(): Promise<string> {
+async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
   try {
     for (let size = -1; size !== 0; ) {
@@ -47,53 +26,31 @@ async function readStdin(): Promise<string> {
   return decodeText(Buffer.concat(chunks));
 }
 
-async function handle(phase: Phase, setting: Setting, waitSeconds: number): Promise<Answer> {
-  if (phase === 'pre') return pre(setting, waitSeconds);
-  if (phase === 'post') return post(setting);
-  if (phase === 'stop') return (await import('./stop')).stop(setting);
-  return (await import('./prompt')).prompt(setting);
-}
-
-/** A failure refuses the call where the mode is enforce, and elsewhere only tells the person. */
-async function afterFailure(
-  phase: Phase,
-  client: Client,
-  event: HookEvent | undefined,
-  cause: string,
-  notices: string[],
-) {
-  if (phase === 'pre' && (await lastKnownMode(client, event)) === 'enforce')
-    return { refusal: failed(cause) };
-  if (!event || openSession(event).firstTime(cause))
-    notices.push(`Doorward's ${phase} hook failed: ${cause}`);
-  return {};
-}
-
-export async function run(args: string[]): Promise<number> {
-  let options: ReturnType<typeof readOptions>;
-  try {
-    options = readOptions(args);
-  } catch (error) {
-    warn(`doorward hook: ${messageOf(error)}`);
-    return 2;
+const onAbandoned: Caller['onAbandoned'] = (cleanUp) => {
+  const leave = async () => {
+    release();
+    await cleanUp();
+    warn('The hook was stopped while the call waited for a person, so the call has not run.');
+    process.exit(2);
+  };
+  const watch = setInterval(() => process.ppid !== clientPid && leave(), 1_000);
+  for (const signal of STOP_SIGNALS) process.on(signal, leave);
+  function release() {
+    clearInterval(watch);
+    for (const signal of STOP_SIGNALS) process.off(signal, leave);
   }
-  const { phase, client, waitSeconds } = options;
-  const notices: string[] = [];
-  let event: HookEvent | undefined;
+  return release;
+};
 
-  const answer = await new Promise<Answer>((resolve, reject) => {
+/** The hook as a process of its own. */
+export const run = (args: string[]): Promise<number> =>
+  runHook(args, {
+    cwd: process.cwd(),
+    env: process.env,
+    readInput,
+    log: warn,
+    reply: (text) => new Promise((written) => process.stdout.write(text, () => written())),
+    onAbandoned,
     // Left alone, this would end the process with the one exit code that lets the call run.
-    process.on('uncaughtException', reject);
-    readStdin()
-      .then(async (text) => {
-        event = parseEvent(client, text);
-        return handle(phase, await settingFor(event, notices), waitSeconds);
-      })
-      .then(resolve, reject);
-  }).catch((error) => afterFailure(phase, client, event, messageOf(error), notices));
-
-  for (const notice of notices) warn(notice);
-  const output = renderAnswer(client, phase, answer, notices);
-  if (output) await new Promise((written) => process.stdout.write(`${output}\n`, written));
-  return 0;
-}
+    crash: new Promise((_, reject) => process.on('uncaughtException', reject)),
+  });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { MachineSettings } from '@/lib/engine/policy-files/local';
 import type { LocalPolicy } from '@/lib/policy/local';
 import { readCache } from '../files';
-import { configFolder, lghConfigFolder, packageRoot, stateFolder } from '../folders';
+import { configFolder, type Env, lghConfigFolder, packageRoot, stateFolder } from '../folders';
 import { ancestry, findRepository } from '../repository';
 import type { CachedPolicy } from './policy-cache';
 import { nameFor } from './state';
@@ -26,7 +26,7 @@ export interface LocalPolicyState {
   warnings: string[];
 }
 
-export const localStateFolder = () => join(stateFolder(), 'local-policy');
+export const localStateFolder = (env: Env) => join(stateFolder(env), 'local-policy');
 
 function filesIn(folder: string, layer: PolicyFile['layer']): PolicyFile[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
@@ -39,11 +39,11 @@ function upToRepository(folder: string): string[] {
   return above.slice(0, above.indexOf(findRepository(folder)?.root ?? '') + 1 || 1).reverse();
 }
 
-export function policyFilesFor(folders: string[]): PolicyFile[] {
+export function policyFilesFor(env: Env, folders: string[]): PolicyFile[] {
   const workspaces = [...new Set(folders.flatMap(upToRepository))];
   const own = workspaces.flatMap((folder) => REPOSITORY_FOLDERS.map((name) => join(folder, name)));
   return [
-    ...[lghConfigFolder(), configFolder()].flatMap((folder) => filesIn(folder, 'user')),
+    ...[lghConfigFolder(env), configFolder(env)].flatMap((folder) => filesIn(folder, 'user')),
     ...own.flatMap((folder) => filesIn(folder, 'repo')),
   ];
 }
@@ -54,18 +54,22 @@ function stampOf(path: string): string {
 }
 
 /** Reading YAML and running its examples needs the engine, so that is done only when a file has changed. */
-export async function localPolicyFor(folders: string[], above?: CachedPolicy): Promise<LocalPolicyState> {
-  const files = policyFilesFor(folders);
+export async function localPolicyFor(
+  env: Env,
+  folders: string[],
+  above?: CachedPolicy,
+): Promise<LocalPolicyState> {
+  const files = policyFilesFor(env, folders);
   if (files.length === 0) return { faults: [], warnings: [] };
   const paths = files.map(({ path }) => path);
   const stamps = [...paths, join(packageRoot(), 'package.json')].map(stampOf);
   const stamp = [...stamps, above?.agent?.id, above?.version, above?.mode].join('\n');
-  const cachePath = join(localStateFolder(), `${nameFor(paths.join('\n'))}.json`);
+  const cachePath = join(localStateFolder(env), `${nameFor(paths.join('\n'))}.json`);
   const cached = readCache<LocalPolicyState & { stamp: string }>(cachePath);
   if (cached?.stamp === stamp) return cached;
 
   const { loadPolicyFiles, remember } = await import('./policy-files');
-  const state = loadPolicyFiles(files, above);
+  const state = loadPolicyFiles(env, files, above);
   remember(cachePath, JSON.stringify({ ...state, stamp }));
   return state;
 }

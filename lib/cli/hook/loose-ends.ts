@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { counted } from '../plural';
-import type { CallNote } from './session';
+import type { CallNote } from './notes';
 
 const LISTED_FILES = 8;
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { GateRequest } from '@/lib/wire/request';
 import type { Verdict } from '@/lib/wire/verdict';
-import type { Answer } from './answer';
+import type { Answer } from '../agents/client';
 
 // What the model reads. Each message says what happened, and what to do next.
 

@@ -6,16 +6,15 @@ import { evaluate, prepare } from '@/lib/engine';
 import { DEFAULT_POLICY, parsePolicy } from '@/lib/policy/document';
 import { type ToolCall, toolCallSchema } from '@/lib/wire/kinds/tool-call';
 import type { Context } from '@/lib/wire/verdict';
-import type { Answer } from './answer';
+import type { Answer, ToolUse } from '../agents/client';
 import { callName, describeCall } from './calls';
-import type { ToolUse } from './event';
 import { answerToVerdict, needsServer } from './messages';
-import type { Session } from './session';
+import type { SessionNotes } from './notes';
 import { modeOf, type Setting } from './setting';
 import { spoolRecord } from './spool';
 
 /** How often this action has already been returned in the session, as the server would count it. */
-function countersFor(session: Session, action: string): Context['counters'] {
+function countersFor(session: SessionNotes, action: string): Context['counters'] {
   const returned = session.calls().filter((call) => call.action === action && call.status === 'returned');
   const times = (decision: Decision) => returned.filter((call) => call.decision === decision).length;
   return { verifications: times('ALLOW_WITH_VERIFICATION'), replans: times('REPLAN') };
@@ -30,7 +29,7 @@ function announce(setting: Setting, why: string): void {
 
 /** Judges with the last policy, and writes the masked record to disk before it answers. */
 export function judgeOffline(setting: Setting, use: ToolUse, raw: ToolCall, why: string): Answer {
-  const { cached, connection, event, session } = setting;
+  const { cached, keyFolder, event, session } = setting;
   announce(setting, why);
   const call = toolCallSchema.safeParse(raw);
   if (!call.success) throw new Error(`The tool call is not valid: ${z.prettifyError(call.error)}`);
@@ -49,7 +48,7 @@ export function judgeOffline(setting: Setting, use: ToolUse, raw: ToolCall, why:
 
   const id = `${Date.now()}-${randomUUID()}`;
   try {
-    spoolRecord(connection?.token, { id, proposal, context, verdict });
+    spoolRecord(keyFolder, { id, proposal, context, verdict });
   } catch (error) {
     // A verdict that refuses stands without its record; one that allows does not.
     if (verdict.status === 'allowed') throw new Error(`Its record cannot be written: ${messageOf(error)}`);

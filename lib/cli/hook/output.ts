@@ -1,7 +1,7 @@
 import { flagInstructions } from '@/lib/masking/redact/instructions';
 import type { ReadBody } from '@/lib/wire/runs';
-import type { Answer } from './answer';
-import { type ToolUse, textOrNothing } from './event';
+import type { Answer, ToolUse } from '../agents/client';
+import { textOrNothing } from '../agents/dialect';
 import { callGateway } from './gateway';
 import { flaggedOutput } from './messages';
 import { modeOf, type Setting } from './setting';
@@ -21,7 +21,7 @@ function textsIn(response: unknown): string[] {
 /** Flags a web page or an MCP result that seems to give the model orders. Other output stays on this machine. */
 export async function inspectOutput(setting: Setting, { tool, input }: ToolUse): Promise<Answer> {
   const { event, connection } = setting;
-  const text = textsIn(event.payload.tool_response).join('\n').slice(0, INSPECTED_CHARACTERS).toWellFormed();
+  const text = textsIn(event.output).join('\n').slice(0, INSPECTED_CHARACTERS).toWellFormed();
   const flags = flagInstructions(text);
   if (flags.length === 0) return {};
 

@@ -5,7 +5,6 @@ import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { readCache, writePrivate } from '../files';
 import { callGateway } from './gateway';
-import { keyFolder } from './state';
 
 /** The last reply of `GET /v1/policy/effective`. */
 export interface CachedPolicy {
@@ -18,17 +17,21 @@ export interface CachedPolicy {
   request_mode?: Mode;
 }
 
-const pathFor = (token: string | undefined) => join(keyFolder(token), 'policy.json');
+const pathFor = (keyFolder: string) => join(keyFolder, 'policy.json');
 
-export function cachedPolicy(token: string | undefined): CachedPolicy | undefined {
-  const cached = readCache<CachedPolicy>(pathFor(token));
+export function cachedPolicy(keyFolder: string): CachedPolicy | undefined {
+  const cached = readCache<CachedPolicy>(pathFor(keyFolder));
   return cached && MODES.includes(cached.mode) ? cached : undefined;
 }
 
-export async function fetchPolicy(connection: Connection, request_mode?: Mode): Promise<CachedPolicy> {
+export async function fetchPolicy(
+  connection: Connection,
+  keyFolder: string,
+  request_mode?: Mode,
+): Promise<CachedPolicy> {
   const effective = await callGateway<CachedPolicy>(connection, 'GET', '/v1/policy/effective');
   const policy = { ...effective, request_mode };
-  writePrivate(pathFor(connection.token), JSON.stringify(policy));
+  writePrivate(pathFor(keyFolder), JSON.stringify(policy));
   return policy;
 }
 

@@ -5,6 +5,7 @@ import { describeFileIssue, type LocalFile, readLocalPolicy } from '@/lib/engine
 import { policySchema } from '@/lib/policy/document';
 import type { LocalPolicy } from '@/lib/policy/local';
 import { readIfPresent, writePrivate } from '../files';
+import type { Env } from '../folders';
 import { type LocalPolicyState, localStateFolder, type PolicyFile } from './local-policy';
 import type { CachedPolicy } from './policy-cache';
 import { nameFor } from './state';
@@ -30,12 +31,12 @@ function textOf(path: string): string {
 }
 
 /** Reads the files. In place of each one that is refused stands its last good text, if it ever had one. */
-export function loadPolicyFiles(found: PolicyFile[], cached?: CachedPolicy): LocalPolicyState {
+export function loadPolicyFiles(env: Env, found: PolicyFile[], cached?: CachedPolicy): LocalPolicyState {
   const above = { policy: cached && policySchema.safeParse(cached.document).data, mode: cached?.mode };
   const faults: string[] = [];
 
   const files = found.flatMap((file): LocalFile[] => {
-    const lastGoodPath = join(localStateFolder(), `good-${nameFor(file.path)}`);
+    const lastGoodPath = join(localStateFolder(env), `good-${nameFor(file.path)}`);
     let errors: string[];
     try {
       const current = { ...file, text: textOf(file.path) };

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { STATUSES } from '@/lib/core/vocabulary';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { GateRequest } from '@/lib/wire/request';
+import type { Answer, ToolUse } from '../agents/client';
+import { CODING_CLIENTS } from '../agents/clients';
 import type { Connection } from '../credentials';
-import { type Answer, canRunEdits } from './answer';
 import { callName, describeCall } from './calls';
-import { type ToolUse, toolUseOf } from './event';
+import { toolUseOf } from './event';
 import { callGateway, isAway, isGatewayError, withinRateLimit } from './gateway';
-import { awaitDecision, redeem, withdrawIfAbandoned } from './hold';
+import { awaitDecision, redeem, withdraw } from './hold';
 import * as say from './messages';
 import { fetchPolicy, isStale } from './policy-cache';
 import { proposalFor } from './proposal';
@@ -39,10 +40,10 @@ async function submit(connection: Connection, body: ToolCall, idempotencyKey?: s
 }
 
 /** Neither may change the answer: what fails here is tried again by the next hook. */
-async function catchUp({ connection, cached }: Connected, request: GateRequest): Promise<void> {
+async function catchUp({ connection, keyFolder, cached }: Connected, request: GateRequest): Promise<void> {
   await Promise.allSettled([
-    isStale(cached, request) && fetchPolicy(connection, request.mode),
-    uploadSpool(connection),
+    isStale(cached, request) && fetchPolicy(connection, keyFolder, request.mode),
+    uploadSpool(connection, keyFolder),
   ]);
 }
 
@@ -57,13 +58,14 @@ function note(
 }
 
 async function hold(setting: Connected, proposal: ToolCall, held: GateRequest, deadline: number) {
-  const release = withdrawIfAbandoned(setting.connection, held.id);
+  const { caller, connection, event } = setting;
+  const release = caller.onAbandoned(() => withdraw(connection, held.id));
   try {
-    process.stderr.write(`Doorward: waiting for a person at ${held.url}\n`);
+    caller.log(`Doorward: waiting for a person at ${held.url}`);
     const reportLosses = async () =>
-      (await import('./report-losses')).reportLosses(setting.connection, proposal, held.id);
+      (await import('./report-losses')).reportLosses(connection, proposal, event.cwd, held.id);
     const [decided] = await Promise.all([
-      awaitDecision(setting.connection, held, deadline),
+      awaitDecision(connection, held, deadline),
       reportLosses().catch(() => undefined),
     ]);
     return decided;
@@ -81,12 +83,13 @@ async function spend(
 ) {
   const edit = request.edited && request.proposal?.kind === 'tool_call' ? request.proposal : proposal;
   const editedInput = isDeepStrictEqual(edit.input, proposal.input) ? undefined : edit.input;
+  const { client, payload } = setting.event;
   const otherCall = edit.tool !== proposal.tool || edit.cwd !== proposal.cwd;
   // The approval stays unspent, and the call that the model makes next joins it.
-  if (otherCall || (editedInput && !canRunEdits(setting.event.client)))
+  if (otherCall || (editedInput && !CODING_CLIENTS[client].canRunEdits(payload)))
     return { refusal: say.replaced(request, edit) };
 
-  const key = idempotencyKeyOf(setting, use) ?? `hook:${process.pid}:${Date.now()}`;
+  const key = idempotencyKeyOf(setting, use) ?? `hook:${Date.now()}:${Math.random()}`;
   const result = await redeem(
     setting.connection,
     request.id,

@@ -1,8 +1,8 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
-import { configFolder, homeFolder, lghConfigFolder, stateFolder } from '../folders';
+import type { ToolUse } from '../agents/client';
+import { configFolder, type Env, homeFolder, lghConfigFolder, stateFolder } from '../folders';
 import { findRepository } from '../repository';
-import type { ToolUse } from './event';
 import type { Setting } from './setting';
 import { lastPrompt } from './transcript';
 
@@ -22,7 +22,7 @@ const ENVIRONMENTS: Record<NonNullable<ToolContext['environment']>, true> = {
   unknown: true,
 };
 
-export const guardPaths = () => [configFolder(), stateFolder(), lghConfigFolder()];
+export const guardPaths = (env: Env) => [configFolder(env), stateFolder(env), lghConfigFolder(env)];
 
 /** Cut between words, so that no half of a secret is left for masking to miss. */
 export function shortened(text: string, length = GOAL_CHARACTERS): string {
@@ -31,8 +31,8 @@ export function shortened(text: string, length = GOAL_CHARACTERS): string {
   return `${start.slice(0, Math.max(0, start.lastIndexOf(' '), start.lastIndexOf('\n')))}…`.toWellFormed();
 }
 
-function declaredEnvironment(): ToolContext['environment'] {
-  const name = (process.env.DOORWARD_ENVIRONMENT || process.env.LGH_ENVIRONMENT || '').trim().toLowerCase();
+function declaredEnvironment(env: Env): ToolContext['environment'] {
+  const name = (env.DOORWARD_ENVIRONMENT || env.LGH_ENVIRONMENT || '').trim().toLowerCase();
   return Object.hasOwn(ENVIRONMENTS, name) ? (name as keyof typeof ENVIRONMENTS) : undefined;
 }
 
@@ -49,6 +49,7 @@ function repositoryState({ event, session }: Setting): ToolContext['repo'] {
 
 export function proposalFor(setting: Setting, { tool, input }: ToolUse): ToolCall {
   const { event, session, local } = setting;
+  const { env } = setting.caller;
   const goal = session.turn.goal ?? (event.transcript && lastPrompt(event.transcript));
   const recent = session.calls(RECENT_BYTES).slice(-RECENT_CALLS);
   return {
@@ -60,12 +61,12 @@ export function proposalFor(setting: Setting, { tool, input }: ToolUse): ToolCal
     goal: goal ? shortened(goal) : undefined,
     context: {
       client: event.client,
-      home: homeFolder(),
-      tmp: process.env.TMPDIR || process.env.TEMP || undefined,
+      home: homeFolder(env),
+      tmp: env.TMPDIR || env.TEMP || undefined,
       repo: repositoryState(setting),
-      environment: declaredEnvironment(),
+      environment: declaredEnvironment(env),
       recent: recent.length > 0 ? recent.map(({ text }) => shortened(text, RECENT_LINE)) : undefined,
-      guard_paths: guardPaths(),
+      guard_paths: guardPaths(env),
       local_policy: local.policy as JsonObject | undefined,
     },
   };

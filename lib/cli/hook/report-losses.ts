@@ -7,10 +7,15 @@ import { findLosses } from '../losses';
 import { callGateway } from './gateway';
 
 /** Tells the person who decides a held call what it would destroy on this machine. */
-export async function reportLosses(connection: Connection, call: ToolCall, requestId: string): Promise<void> {
+export async function reportLosses(
+  connection: Connection,
+  call: ToolCall,
+  cwd: string,
+  requestId: string,
+): Promise<void> {
   // What a call does is the same under every policy.
   const reading = readToolCall(call, guardSettingsOf(DEFAULT_POLICY));
-  const losses = await findLosses(reading, call.cwd ?? process.cwd());
+  const losses = await findLosses(reading, cwd);
   if (losses.length > 0)
     await callGateway(connection, 'POST', `/v1/requests/${requestId}/losses`, { body: { losses } });
 }

@@ -3,17 +3,22 @@ import { type Mode, strictestMode } from '@/lib/core/vocabulary';
 import type { Client } from '../agents/clients';
 import { DEFAULT_URL, keyText, serverUrl } from '../connection';
 import { agentKeyFor, type Connection, readCredentials } from '../credentials';
-import type { HookEvent } from './event';
+import type { Caller } from './caller';
+import { eventFrom, type HookEvent } from './event';
 import { type LocalPolicyState, localPolicyFor } from './local-policy';
+import { openNotes, type SessionNotes } from './notes';
 import { type CachedPolicy, cachedPolicy } from './policy-cache';
-import { openSession, type Session } from './session';
+import { keyFolder } from './state';
 
 /** All that a hook knows before it calls the server. */
 export interface Setting {
+  caller: Caller;
   event: HookEvent;
-  session: Session;
+  session: SessionNotes;
   /** Absent when no key is installed for this folder. */
   connection?: Connection;
+  /** Holds the cached policy and the records that wait for upload. */
+  keyFolder: string;
   cached?: CachedPolicy;
   local: LocalPolicyState;
   /** Tells the person at the terminal, once in a session. */
@@ -29,33 +34,39 @@ function realFolder(folder: string): string {
 }
 
 /** The session's first folder comes first: changing folder sheds neither a key nor a policy. */
-function foldersOf(event: HookEvent, session: Session): string[] {
-  const projectDir = event.client === 'claude' ? process.env.CLAUDE_PROJECT_DIR : undefined;
-  const folders = [projectDir, session.turn.folder, event.cwd].flatMap((folder) => folder || []);
+function foldersOf(event: HookEvent, session: SessionNotes): string[] {
+  const folders = [event.projectFolder, session.turn.folder, event.cwd].flatMap((folder) => folder || []);
   return [...new Set(folders.map(realFolder))];
 }
 
 /** DOORWARD_URL and DOORWARD_TOKEN override what `install-hooks` stored. */
-function connectionFor({ client }: HookEvent, folders: string[]): Connection | undefined {
-  const { DOORWARD_URL: url, DOORWARD_TOKEN: token } = process.env;
-  const agents = url && token ? [] : readCredentials().agents.filter((key) => key.client === client);
-  const stored = agentKeyFor(agents, [...folders, process.cwd()]);
+function connectionFor(
+  { env, cwd }: Caller,
+  { client }: HookEvent,
+  folders: string[],
+): Connection | undefined {
+  const { DOORWARD_URL: url, DOORWARD_TOKEN: token } = env;
+  const agents = url && token ? [] : readCredentials(env).agents.filter((key) => key.client === client);
+  const stored = agentKeyFor(agents, [...folders, cwd]);
   const key = token || stored?.token;
   return key ? { url: serverUrl(url || stored?.url || DEFAULT_URL), token: keyText(key) } : undefined;
 }
 
-export async function settingFor(event: HookEvent, notices: string[]): Promise<Setting> {
-  const session = openSession(event);
+export async function settingFor(caller: Caller, event: HookEvent, notices: string[]): Promise<Setting> {
+  const session = openNotes(caller.env, event);
   const folders = foldersOf(event, session);
-  const connection = connectionFor(event, folders);
+  const connection = connectionFor(caller, event, folders);
   if (!session.turn.folder) session.updateTurn({ folder: folders[0] });
-  const cached = cachedPolicy(connection?.token);
+  const folder = keyFolder(caller.env, connection?.token);
+  const cached = cachedPolicy(folder);
   return {
+    caller,
     event,
     session,
     connection,
+    keyFolder: folder,
     cached,
-    local: await localPolicyFor(folders, cached),
+    local: await localPolicyFor(caller.env, folders, cached),
     notify(text, subject = text) {
       if (session.firstTime(subject)) notices.push(text);
     },
@@ -67,9 +78,13 @@ export const modeOf = ({ cached, local }: Pick<Setting, 'cached' | 'local'>): Mo
   strictestMode([cached?.mode ?? 'enforce', local.policy?.mode]);
 
 /** The same for a hook that has failed, which may have no event and no readable policy files. */
-export async function lastKnownMode(client: Client, event: HookEvent | undefined): Promise<Mode> {
+export async function lastKnownMode(
+  caller: Caller,
+  client: Client,
+  event: HookEvent | undefined,
+): Promise<Mode> {
   try {
-    const setting = await settingFor(event ?? { client, cwd: process.cwd(), payload: {} }, []);
+    const setting = await settingFor(caller, event ?? eventFrom(caller, client, {}), []);
     return setting.cached?.agent?.paused ? 'enforce' : modeOf(setting);
   } catch {
     return 'enforce';

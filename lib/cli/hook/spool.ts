@@ -4,7 +4,6 @@ import type { OfflineRecord, OutcomeBody } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { readCache, writePrivate } from '../files';
 import { callGateway, isGatewayError } from './gateway';
-import { keyFolder } from './state';
 
 const BATCH_RECORDS = 50;
 const BATCH_BYTES = 2 << 20;
@@ -13,30 +12,30 @@ const UPLOAD_MS = 2_000;
 /** A file each: a masked record of a local verdict, or the outcome of a request that the server has. */
 type Entry = { record: OfflineRecord } | { request_id: string; outcome: OutcomeBody };
 
-const spoolFolder = (token: string | undefined) => join(keyFolder(token), 'spool');
+const spoolFolder = (keyFolder: string) => join(keyFolder, 'spool');
 
-function write(token: string | undefined, id: string, entry: Entry): void {
-  writePrivate(join(spoolFolder(token), `${id}.json`), JSON.stringify(entry), { durable: true });
+function write(keyFolder: string, id: string, entry: Entry): void {
+  writePrivate(join(spoolFolder(keyFolder), `${id}.json`), JSON.stringify(entry), { durable: true });
 }
 
 /** The record's id must sort by time. */
-export const spoolRecord = (token: string | undefined, record: OfflineRecord) =>
-  write(token, record.id, { record });
+export const spoolRecord = (keyFolder: string, record: OfflineRecord) =>
+  write(keyFolder, record.id, { record });
 
-export const spoolOutcome = (token: string, request_id: string, outcome: OutcomeBody) =>
-  write(token, `outcome-${request_id}`, { request_id, outcome });
+export const spoolOutcome = (keyFolder: string, request_id: string, outcome: OutcomeBody) =>
+  write(keyFolder, `outcome-${request_id}`, { request_id, outcome });
 
 /** Does nothing if the record has been uploaded meanwhile. */
-export function addOutcomeToRecord(token: string | undefined, id: string, outcome: OutcomeBody): void {
-  const entry = readCache<Entry>(join(spoolFolder(token), `${id}.json`));
-  if (entry && 'record' in entry) spoolRecord(token, { ...entry.record, outcome });
+export function addOutcomeToRecord(keyFolder: string, id: string, outcome: OutcomeBody): void {
+  const entry = readCache<Entry>(join(spoolFolder(keyFolder), `${id}.json`));
+  if (entry && 'record' in entry) spoolRecord(keyFolder, { ...entry.record, outcome });
 }
 
 /** The files that wait for upload, oldest first; with `.refused`, those that the server would not take. */
-export function spooled(token: string | undefined, ending: '.json' | '.refused' = '.json'): string[] {
+export function spooled(keyFolder: string, ending: '.json' | '.refused' = '.json'): string[] {
   try {
-    const names = readdirSync(spoolFolder(token)).filter((name) => name.endsWith(ending));
-    return names.sort().map((name) => join(spoolFolder(token), name));
+    const names = readdirSync(spoolFolder(keyFolder)).filter((name) => name.endsWith(ending));
+    return names.sort().map((name) => join(spoolFolder(keyFolder), name));
   } catch {
     return [];
   }
@@ -94,9 +93,13 @@ async function upload(connection: Connection, paths: string[]): Promise<void> {
 }
 
 /** Uploads what waits, for a bounded time: the next hook goes on from there. */
-export async function uploadSpool(connection: Connection, budgetMs = UPLOAD_MS): Promise<void> {
+export async function uploadSpool(
+  connection: Connection,
+  keyFolder: string,
+  budgetMs = UPLOAD_MS,
+): Promise<void> {
   const deadline = Date.now() + budgetMs;
-  for (const batch of batches(spooled(connection.token))) {
+  for (const batch of batches(spooled(keyFolder))) {
     if (Date.now() > deadline) return;
     await upload(connection, batch);
   }

@@ -1,15 +1,15 @@
+import type { Answer } from '../agents/client';
 import { findRepository } from '../repository';
-import type { Answer } from './answer';
 import { changedFiles } from './changes';
 import { looseEnds, type TurnFacts } from './loose-ends';
 import { modeOf, type Setting } from './setting';
 import { uploadSpool } from './spool';
 import { lastPrompt } from './transcript';
 
-async function changesInTurn({ event, session: { turn } }: Setting): Promise<TurnFacts['changes']> {
+async function changesInTurn({ caller, event, session: { turn } }: Setting): Promise<TurnFacts['changes']> {
   // With no prompt noted, nothing is known to have been changed before.
   const root = turn.started_at === undefined ? findRepository(event.cwd)?.root : turn.repo?.root;
-  const changed = root && (await changedFiles(root));
+  const changed = root && (await changedFiles(root, caller.env));
   if (!changed) return undefined;
   const before = new Set(turn.repo?.at_start);
   return { root, paths: changed.filter((path) => !before.has(path)) };
@@ -18,8 +18,8 @@ async function changesInTurn({ event, session: { turn } }: Setting): Promise<Tur
 /** When the agent wants to end its turn: outside shadow mode, refuses once for each loose end. */
 export async function stop(setting: Setting): Promise<Answer> {
   const { event, session, connection, cached, local } = setting;
-  if (connection) await uploadSpool(connection).catch(() => undefined);
-  if (modeOf(setting) === 'shadow' || event.payload.stop_hook_active === true) return {};
+  if (connection) await uploadSpool(connection, setting.keyFolder).catch(() => undefined);
+  if (modeOf(setting) === 'shadow' || event.stoppedBefore) return {};
 
   const { started_at = 0, goal } = session.turn;
   const calls = session.calls().filter(({ at }) => at >= started_at);

@@ -1,7 +1,6 @@
 import { valueAt } from '@/lib/core/json';
-import { textOrNothing } from './event';
-import { pause } from './gateway';
-import { lastLines } from './state';
+import { textOrNothing } from '../agents/dialect';
+import { lastLines } from '../files';
 
 const WINDOW_BYTES = 1 << 20;
 
@@ -20,15 +19,4 @@ function promptIn(entry: unknown): string | undefined {
 /** The person's last prompt, for a session whose prompt hook has not run. */
 export function lastPrompt(transcript: string): string | undefined {
   return lastLines(transcript, WINDOW_BYTES).map(promptIn).findLast(Boolean);
-}
-
-/** Codex tells its hook no exit code, but writes it to its transcript at about the same moment. */
-export async function loggedExitCode(transcript: string, callId: string): Promise<number | undefined> {
-  for (let attempt = 0; attempt < 10; attempt++) {
-    const entries = lastLines(transcript, WINDOW_BYTES, callId);
-    const code = entries.map((entry) => valueAt(entry, '/payload/item/exit_code')).findLast(Number.isInteger);
-    if (typeof code === 'number' || entries.length === 0) return code as number | undefined;
-    await pause(20);
-  }
-  return undefined;
 }

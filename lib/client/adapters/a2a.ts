@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { AgentCard, type Message, type Part, SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
 import { type Client, ClientFactory, DefaultAgentCardResolver } from '@a2a-js/sdk/client';
 import { messageOf } from '@/lib/core/errors';
+import { sleep } from '@/lib/core/retry';
 import type { RunRecord } from '@/lib/wire/runs';
 import type { Doorward, ProposeOptions } from '../sdk/client';
-import { sleep } from '../sdk/retry';
 import type { GovernedRun, RunInput, RunResult } from '../sdk/run';
 import { type AgentCardLite, toAgentCardLite } from './a2a/card';
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '@/lib/core/errors';
+import { retrying } from '@/lib/core/retry';
 import type { Frame, FrameInput, LayoutInput, Target, UiElement } from '@/lib/wire/frames';
 import type {
   ActionRequest,
@@ -14,11 +15,10 @@ import type {
   Trace,
 } from '@/lib/wire/geometra';
 import { DEFAULT_APP } from '@/lib/wire/kinds/app-action';
-import { createHttp, DoorwardError } from '../sdk/http';
+import { createHttp, DoorwardError, isAwayOrBusy } from '../sdk/http';
 import { type AppCaller, type AppConnection, createAppCaller, LONG_POLL_SECONDS } from './caller';
 import { type ExecutionHooks, perform } from './perform';
 import { FramePublisher } from './publisher';
-import { untilAnswered } from './retry';
 
 const PAUSE_AFTER_REFUSAL_MS = 5000;
 
@@ -80,8 +80,10 @@ export function createAgentGateway(options: AgentGatewayOptions = {}): AgentGate
   const tell = async <T>(listener: ((value: T) => unknown) | undefined, value: T) => {
     await Promise.allSettled([Promise.resolve().then(() => listener?.(value))]);
   };
+  const untilAnswered = <T>(call: () => Promise<T>) =>
+    retrying(call, { on: isAwayOrBusy, signal, onFirstFailure: onError });
   const post = <T>(path: string, body: unknown) =>
-    untilAnswered(() => http.json<T>('POST', path, { body, query: { app } }), signal, onError);
+    untilAnswered(() => http.json<T>('POST', path, { body, query: { app } }));
 
   let working: Promise<void> | undefined;
   const frames = new FramePublisher(
@@ -110,7 +112,7 @@ export function createAgentGateway(options: AgentGatewayOptions = {}): AgentGate
     const claim = () => http.json<{ action: Claim | null }>('POST', '/actions/claim', poll);
     while (!signal.aborted) {
       try {
-        const { action } = await untilAnswered(claim, signal, onError);
+        const { action } = await untilAnswered(claim);
         if (!action) continue;
         const { result } = await report(await perform(action, frames, options));
         await tell(options.onActionResult, result);

@@ -54,6 +54,10 @@ export class DoorwardError extends Error {
   }
 }
 
+/** The same call may work later. */
+export const isAwayOrBusy = (error: unknown): error is DoorwardError =>
+  error instanceof DoorwardError && (error.away || error.status === 429);
+
 const setting = (name: string) => (typeof process === 'undefined' ? '' : process.env[name]) || undefined;
 
 export function createHttp(connection: Connection = {}): Http {

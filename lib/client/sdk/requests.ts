@@ -1,9 +1,9 @@
+import { retrying, sleep } from '@/lib/core/retry';
 import { type Kind, STATUSES, type Status } from '@/lib/core/vocabulary';
 import type { Page } from '@/lib/wire/page';
 import type { ProposalInput } from '@/lib/wire/proposal';
 import type { DecisionBody, GateRequest, OutcomeBody } from '@/lib/wire/request';
-import { type CallOptions, DoorwardError, type Http, type Method } from './http';
-import { retrying, sleep } from './retry';
+import { type CallOptions, DoorwardError, type Http, isAwayOrBusy, type Method } from './http';
 
 /** Short enough for the idle limits of common reverse proxies. */
 const LONG_POLL_SECONDS = 25;
@@ -59,7 +59,7 @@ export class Requests {
   }
 
   list(query: RequestQuery = {}): Promise<Page<GateRequest>> {
-    return retrying(() => this.http.json('GET', '/v1/requests', { query }), Date.now() + this.retryMs);
+    return this.repeat(() => this.http.json('GET', '/v1/requests', { query }));
   }
 
   /** The request once it is no longer held, or still held at the time limit. Outlasts a gateway restart. */
@@ -73,7 +73,8 @@ export class Requests {
         const wait = Math.max(0, Math.min(LONG_POLL_SECONDS, Math.ceil((deadline - Date.now()) / 1000)));
         return this.once('GET', pathOf(held.id), { query: { wait }, timeoutMs: (wait + 15) * 1000, signal });
       };
-      request = await retrying(poll, Math.min(deadline, Math.max(expiry, started) + this.retryMs), signal);
+      const until = Math.min(deadline, Math.max(expiry, started) + this.retryMs);
+      request = await retrying(poll, { on: isAwayOrBusy, until, signal });
       // A gateway that is shutting down ends every wait at once.
       if (request.status === 'held' && Date.now() - started < SHORTEST_POLL_MS) {
         await sleep(SHORTEST_POLL_MS, signal);
@@ -106,15 +107,15 @@ export class Requests {
 
   /** Any other POST that is safe to repeat. */
   post<T>(path: string, options: CallOptions): Promise<T> {
-    return retrying(
-      () => this.http.json<T>('POST', path, options),
-      Date.now() + this.retryMs,
-      options.signal,
-    );
+    return this.repeat(() => this.http.json<T>('POST', path, options), options.signal);
+  }
+
+  private repeat<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return retrying(call, { on: isAwayOrBusy, until: Date.now() + this.retryMs, signal });
   }
 
   private call(method: Method, path: string, options: CallOptions = {}): Promise<GateRequest> {
-    return retrying(() => this.once(method, path, options), Date.now() + this.retryMs, options.signal);
+    return this.repeat(() => this.once(method, path, options), options.signal);
   }
 
   private async once(method: Method, path: string, options: CallOptions): Promise<GateRequest> {

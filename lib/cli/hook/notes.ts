@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { Decision, Mode, Status } from '@/lib/core/vocabulary';
 import type { OutcomeBody } from '@/lib/wire/request';
 import { codeOf } from '../errors';
-import { readCache, writePrivate } from '../files';
-import { stateFolder } from '../folders';
+import { lastLines, readCache, writePrivate } from '../files';
+import { type Env, stateFolder } from '../folders';
 import type { HookEvent } from './event';
-import { lastLines, nameFor } from './state';
+import { nameFor } from './state';
 
 const KEEP_MS = 7 * 86_400_000;
 
@@ -38,11 +38,14 @@ export interface CallNote {
   outcome?: OutcomeBody;
 }
 
-export type Session = ReturnType<typeof openSession>;
+export type SessionNotes = ReturnType<typeof openNotes>;
 
 /** Notes on one agent session. Hooks of parallel tool calls share them, so calls are only ever appended. */
-export function openSession({ client, sessionId, cwd }: Pick<HookEvent, 'client' | 'sessionId' | 'cwd'>) {
-  const folder = join(stateFolder(), 'sessions', `${client}-${nameFor(sessionId ?? cwd)}`);
+export function openNotes(
+  env: Env,
+  { client, sessionId, cwd }: Pick<HookEvent, 'client' | 'sessionId' | 'cwd'>,
+) {
+  const folder = join(stateFolder(env), 'sessions', `${client}-${nameFor(sessionId ?? cwd)}`);
   const turnPath = join(folder, 'turn.json');
   const callsPath = join(folder, 'calls.jsonl');
   const turn = readCache<Turn>(turnPath) ?? {};
@@ -84,8 +87,8 @@ export function openSession({ client, sessionId, cwd }: Pick<HookEvent, 'client'
   };
 }
 
-export function forgetOldSessions(): void {
-  const sessions = join(stateFolder(), 'sessions');
+export function forgetOldSessions(env: Env): void {
+  const sessions = join(stateFolder(env), 'sessions');
   for (const name of readdirSync(sessions)) {
     const folder = join(sessions, name);
     const changed = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;

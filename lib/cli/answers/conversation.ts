@@ -10,14 +10,14 @@ import { type ConnectionFlags, connectionFlags, findConnection } from '../connec
 import { UsageError } from '../errors';
 import { paint, print, printJson, warn } from '../terminal';
 
-export const sessionFlags = {
+export const conversationFlags = {
   ...connectionFlags,
   json: { type: 'boolean' },
   wait: { type: 'boolean' },
   'artifact-dir': { type: 'string' },
 } as const;
 
-interface SessionFlags extends ConnectionFlags {
+interface ConversationFlags extends ConnectionFlags {
   json?: boolean;
   wait?: boolean;
   'artifact-dir'?: string;
@@ -52,7 +52,7 @@ function printResult(result: ChatResult): void {
   print(paint('dim', 'Request   '), `${result.status}  ${result.url}`);
 }
 
-export function openSession(flags: SessionFlags) {
+export function openConversation(flags: ConversationFlags) {
   const client = new Doorward({
     ...findConnection(flags),
     onHold: (request) => warn(`Held. Waiting for a person at ${request.url}`),

@@ -1,0 +1,93 @@
+import type { JsonObject } from '@/lib/core/json';
+import type { OutcomeBody } from '@/lib/wire/request';
+import type { Env } from '../folders';
+
+// What Doorward must know of a coding client. Every client's file is parsed before each tool call, so it
+// imports nothing heavy: the readers of settings are handed to it.
+
+export const PHASES = ['pre', 'post', 'stop', 'prompt'] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** The JSON object on a hook's stdin. */
+export type Payload = Record<string, unknown>;
+export type Settings = Record<string, unknown>;
+
+export interface EventFacts {
+  sessionId?: string;
+  cwd?: string;
+  /** Where the client was started, if it says. */
+  projectFolder?: string;
+  transcript?: string;
+  /** What the person typed, in the phase `prompt`. */
+  prompt?: string;
+  /** What the tool gave back, in the phase `post`. */
+  output?: unknown;
+  /** The turn has gone on once already because a hook refused its end. */
+  stoppedBefore?: boolean;
+}
+
+/** A call under the names that the judges know, whatever the client calls them. */
+export interface ToolUse {
+  id?: string;
+  tool: string;
+  input: JsonObject;
+}
+
+/** What a hook has to say. With no field set, it has no objection. */
+export interface Answer {
+  /** Stops the tool call, or the end of the turn. The model reads it. */
+  refusal?: string;
+  /** The client need not ask its own user again. */
+  approved?: boolean;
+  /** Runs in place of the model's input. */
+  editedInput?: JsonObject;
+  /** For the model, with a call that goes ahead. */
+  note?: string;
+}
+
+export interface HookToInstall {
+  event: string;
+  phase: Phase;
+  /** Node, Doorward and its arguments, unquoted. */
+  words: string[];
+  timeoutSeconds: number;
+}
+
+/** An install, as seen by a client that is started in `folder`. An absent file reads as empty. */
+export interface Installation {
+  env: Env;
+  folder: string;
+  /** Absent for the user's hooks. */
+  project?: string;
+  hooksFile: string;
+  readJson(path: string): Settings;
+  readToml(path: string): unknown;
+}
+
+export interface CodingClient {
+  name: string;
+
+  readEvent(payload: Payload, env: Env): EventFacts;
+  /** Throws if the payload names no call. */
+  readToolUse(payload: Payload): ToolUse;
+  /** How a call ended. Its output is never reported: it may hold secrets and source files. */
+  readOutcome(payload: Payload, use: ToolUse): OutcomeBody | Promise<OutcomeBody>;
+  canRunEdits(payload: Payload): boolean;
+  /** The hook's stdout, if any. `notice` is for the person; the payload is empty if it was unreadable. */
+  reply(phase: Phase, answer: Answer, notice: string | undefined, payload: Payload): object | undefined;
+
+  /** The JSON file whose `hooks` has a list for each event: a project's, or (with none) the user's. */
+  hooksFile(env: Env, project?: string): string;
+  events: Record<string, Phase>;
+  /** Our item in an event's list: a handler, or a group of them under `hooks`. */
+  entry(hook: HookToInstall): object;
+  /** Files that are wholly ours and must lie beside the hooks, such as a plugin: their text by path. */
+  companions?(hooksFile: string, version: string): Record<string, string>;
+  /** What the person must do when hooks that were there have changed. */
+  afterChange?: string;
+
+  /** Whether a crash of this installed handler stops the call. */
+  failsClosed(handler: Settings): boolean;
+  /** A sentence for each setting that keeps the client from running the hooks. */
+  offSwitches(installation: Installation): string[];
+}
