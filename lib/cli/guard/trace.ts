@@ -1,4 +1,4 @@
-import { createHttp, type Http, isAwayOrBusy } from '@/lib/client/sdk/http';
+import { createHttp, type DoorwardError, type Http, isAwayOrBusy } from '@/lib/client/sdk/http';
 import { retrying, sleep } from '@/lib/core/retry';
 import type { GateRequest } from '@/lib/wire/request';
 import { parseCommand, wholeNumber } from '../args';
@@ -105,6 +105,6 @@ export async function watch(args: string[]): Promise<number> {
     for (const request of await latest(http, CATCH_UP)) show(request);
     await stream;
   };
-  const onFirstFailure = (error: Error) => warn(paint('yellow', error.message), ' Trying again.');
+  const onFirstFailure = (error: DoorwardError) => warn(paint('yellow', error.message), ' Trying again.');
   for (; ; await sleep(RETRY_MS)) await retrying(follow, { on: isAwayOrBusy, onFirstFailure });
 }
