@@ -9,6 +9,7 @@ import type { Finding } from '@/lib/wire/finding';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { applyRules, localPolicyOf, type Ruling } from './findings';
+import { lifts } from './lift';
 import { isReturned, type Resolution, resolve, type Situation } from './resolve';
 import { builtInAssessment } from './sensor';
 import type { Evaluation } from './types';
@@ -133,9 +134,11 @@ function assessmentsOf(ruling: Ruling, policy: Policy, context: Context) {
 export function evaluate(proposal: Proposal, policy: Policy, context: Context, read?: Reader): Evaluation {
   const local = localPolicyOf(proposal, policy);
   const ruling = ruleSafely(proposal, policy, context, read);
-  const ruled = [...ruling.findings, ...carriedFindings(proposal, policy, context)];
+  let ruled = [...ruling.findings, ...carriedFindings(proposal, policy, context)];
   if (proposal.ask) ruled.push(ASKED);
   if (context.paused) ruled.push(PAUSED);
+  const spared = lifts(ruled, ruling.reading, local?.policy ?? policy, context);
+  if (spared) ruled = ruled.filter(({ decision }) => decision === 'ALLOW');
 
   const mode: Mode = proposal.kind === 'tool_call' ? strictestMode([context.mode, local?.mode]) : 'enforce';
   const toolClass = ruling.reading?.tool_class;
@@ -167,13 +170,14 @@ export function evaluate(proposal: Proposal, policy: Policy, context: Context, r
     status: statusOf(decision, binding, asksPerson),
     decision,
     policy_decision,
-    reason: deciding?.sentence ?? ruling.summary,
+    reason: deciding?.sentence ?? spared?.[0]?.why ?? ruling.summary,
     findings: trimmed(findings),
     mode,
     enforced: binding || asksPerson,
     hold_seconds: timeFor('hold_seconds', findings, policy),
     approval_seconds: timeFor('approval_seconds', findings, policy),
   };
+  if (spared) verdict.spared = spared;
   if (advice) verdict.advice = advice;
   if (assessment) verdict.assessment = assessment;
   if (raw !== assessment) verdict.raw_assessment = raw;

@@ -21,6 +21,7 @@ export const localPolicySchema = z
   .strictObject({
     mode: word(MODES),
     preset: word(PRESETS),
+    survey: word(['full', 'tighten']),
     rules: z.array(ruleSchema).max(1000),
     unknown_tools: decisionWord,
     enforce_categories: phrases,
@@ -63,6 +64,7 @@ export function stricterOf(a: LocalPolicy, b: LocalPolicy): LocalPolicy {
   const merged: LocalPolicy = {
     mode: either(a.mode, b.mode, (...modes) => strictestMode(modes)),
     preset: either(a.preset, b.preset, (first, second) => (first === 'strict' ? first : second)),
+    survey: either(a.survey, b.survey, (first, second) => (first === 'tighten' ? first : second)),
     unknown_tools: either(a.unknown_tools, b.unknown_tools, (...decisions) => strictestDecision(decisions)),
     require_tests: either(a.require_tests, b.require_tests, (first, second) => first || second),
     rules: either(a.rules, b.rules, (first, second) => [...first, ...second]),
@@ -96,7 +98,7 @@ export function mergeSettings(
     },
     local,
   );
-  for (const key of ['preset', 'unknown_tools', 'require_tests', ...LIMITS] as const) {
+  for (const key of ['preset', 'survey', 'unknown_tools', 'require_tests', ...LIMITS] as const) {
     if (local[key] !== undefined && local[key] !== strictest[key])
       onIgnored([key], local[key], strictest[key]);
   }

@@ -1,5 +1,6 @@
 import type { Environment } from '@/lib/core/vocabulary';
 import type { Finding, Span } from '@/lib/wire/finding';
+import type { Spared } from '@/lib/wire/survey';
 
 export const EFFECT_TYPES = [
   'reads',
@@ -70,6 +71,8 @@ export interface Reading {
   findings: Finding[];
   /** The findings' rules, and those that the preset allows. */
   matches: RuleMatch[];
+  /** Set where the survey answers every hold among the findings. Policy says whether that lifts them. */
+  spared?: Spared[];
   /** Every part is known to be everyday work, so no sensor is asked. */
   routine: boolean;
   /** A tool other than the shell that no rule knows: policy's default decides. */

@@ -1,5 +1,5 @@
 import type { Holes } from './holes';
-import { freshScope, OverBudget, Session } from './scope';
+import { freshScope, OverBudget, type Scope, Session } from './scope';
 import type { Command, Dialect, Problem, Surroundings } from './types';
 import { runner } from './walk';
 
@@ -17,10 +17,37 @@ export function readShell(
   surroundings: Surroundings,
   dialect: Dialect = 'posix',
 ): ShellReading {
+  return readWith(source, surroundings, (scope) => runner.readScript(source, dialect, scope));
+}
+
+export interface ScriptFile {
+  path: string;
+  text: string;
+  /** What runs it, such as `bash` or `python`. */
+  program: string;
+  args: string[];
+  env: ReadonlyMap<string, string>;
+}
+
+/** Works out what a file would run. Ranges lie in its text, and branches that its arguments rule out are left out. */
+export function readScriptFile(
+  { path, text, program, args, env }: ScriptFile,
+  surroundings: Required<Surroundings>,
+): ShellReading {
+  const range = { start: 0, end: text.length };
+  const reading = readWith(text, surroundings, (scope) => {
+    scope.session.files.set(path, text);
+    const words = [program, path, ...args].map((word) => ({ text: word, range }));
+    runner.run(words, { range, env, stdin: undefined, redirects: [] }, scope);
+  });
+  return { ...reading, commands: reading.commands.slice(1) };
+}
+
+function readWith(source: string, surroundings: Surroundings, start: (scope: Scope) => void): ShellReading {
   const session = new Session(surroundings, source);
   const scope = freshScope(session, surroundings.cwd, (start, end) => ({ start, end }));
   try {
-    runner.readScript(source, dialect, scope);
+    start(scope);
     for (const read of session.deferred) read();
   } catch (error) {
     // A RangeError is the parser's stack running out.

@@ -11,6 +11,10 @@ export class InlineSource {
   readonly strings: string[] = [];
   /** The indices of strings in backticks. */
   readonly backticked: number[] = [];
+  /** Where each string begins in the text. */
+  readonly starts: number[] = [];
+  /** Where each stretch of code begins, in `code` and in the text. */
+  readonly #stretches: [number, number][] = [];
   readonly #assigned = new Map<string, string>();
 
   constructor(
@@ -20,6 +24,7 @@ export class InlineSource {
     let code = '';
     let at = 0;
     for (;;) {
+      this.#stretches.push([code.length, at]);
       TOKEN.lastIndex = at;
       const match = TOKEN.exec(text);
       code += text.slice(at, match?.index);
@@ -35,6 +40,7 @@ export class InlineSource {
       if (comment) continue;
       if (close === '`') this.backticked.push(this.strings.length);
       const value = text.slice(from, at).replace(/\\(["'\\n])/g, (_, char) => (char === 'n' ? '\n' : char));
+      this.starts.push(match.index);
       code += `§${this.strings.push(value) - 1}§`;
       if (text.startsWith(close, at)) at += close.length;
     }
@@ -45,6 +51,13 @@ export class InlineSource {
       // A name that is assigned twice could hold either value.
       this.#assigned.set(name, this.#assigned.has(name) ? '?' : value.trim());
     }
+  }
+
+  /** The offset in the text of an offset in `code`. */
+  offsetOf(index: number): number {
+    this.session.spend(this.#stretches.length / 64);
+    const [inCode, inText] = this.#stretches.findLast(([start]) => start <= index) ?? [0, 0];
+    return inText + index - inCode;
   }
 
   /** The arguments of the call whose name ends at `from`. Ruby and Perl may leave out the parentheses. */

@@ -14,6 +14,13 @@ const WRITES =
 const CALL = /(?<![\w$])([A-Za-z_]\w{1,24})(?=\(| ?[(§]| \$| glob)/g;
 const FILE_MODULE = /(?:^|\W)(?:os|fs|fsp|fse|promises|File|FileUtils|Deno)\.$|§\)\.$/;
 const SQL = /^\s*(?:drop|truncate|delete|update|alter)\s/i;
+const EMPTIES_STORE =
+  /\.(?:drop_all|deleteMany|dropDatabase|drop_database|flushall|flushdb)\((?:\{?\}?\))?|\.all\(\)\.delete\(\)/gi;
+/** What object mappers and migration libraries call it. */
+const DROPS_TABLES =
+  /\.sync\(\s*\{[^{}]{0,80}force: ?true[^{}]{0,80}\}\s*\)|\.synchronize\(true\)|\.(?:dropTable(?:IfExists)?|dropAllTables|dropSchema|drop_tables?|drop_collection)\(|\.(?:drop|truncate)\(\)(?<!\bf\w{0,3}\.truncate\(\))|\b(?:dropSchema|truncate): ?true|\.delete_many\(\{\}\)/g;
+const DELETES_IN_CLOUD =
+  /(?<=\.)(?:delete_(?:bucket|objects|table|db_instance|db_cluster|stack|volume|snapshot)|terminate_instances)(?=\()|(?<=new )(?:Delete(?:Bucket|Objects|Table|Stack)|TerminateInstances)(?=Command\()/g;
 
 /** The expression before `.method`, as in `Path('a').unlink()`. */
 function receiverOf(before: string): string {
@@ -21,12 +28,20 @@ function receiverOf(before: string): string {
 }
 
 /** What inline code does to files, databases and the shell, as the commands that would do the same. */
-export function inlineActs({ text, range }: Word, command: Command, session: Session): Inner[] {
+export function inlineActs(code: Word, command: Command, session: Session): Inner[] {
+  const { text } = code;
+  let { range } = code;
   // A line of shell given to the wrong program still shows what was meant.
   if (/^(?:sudo )?rm -/.test(text)) return [{ script: { text, range } }];
   session.spend(text.length);
   const source = new InlineSource(text, session);
   const acts: Inner[] = [];
+  // In a file, each act is placed on its own line.
+  const isFile = session.surroundings.open !== undefined && text === session.source;
+  const moveTo = (start = 0) => {
+    if (isFile) range = { start, end: start + 1 };
+  };
+  const moveToCode = (index: number) => isFile && moveTo(source.offsetOf(index));
   const imply = (...words: string[]) =>
     acts.push({ words: words.map((word) => ({ text: word, range })), implied: true });
   const shellOut = (script: string) => acts.push({ script: { text: script, range } });
@@ -38,6 +53,7 @@ export function inlineActs({ text, range }: Word, command: Command, session: Ses
     if (![RUNS, DELETES_TREE, DELETES_FILE, READS, WRITES].some((names) => listed(names, name))) continue;
     const before = source.code.slice(Math.max(match.index - 120, 0), match.index);
     if (/\b(?:def|function) $/.test(before)) continue;
+    moveToCode(match.index);
     const args = source.argumentsAt(match.index + name.length);
     const [first = '', second = ''] = args;
     const method = before.endsWith('.');
@@ -74,15 +90,29 @@ export function inlineActs({ text, range }: Word, command: Command, session: Ses
   // Backticks run a shell in Ruby, Perl and PHP, and after `$` in Bun and zx.
   const tagged = new Set([...source.code.matchAll(/\$§(\d+)§/g)].map((match) => Number(match[1])));
   const backticksRun = bareCalls && !command.program.endsWith('awk');
-  for (const index of source.backticked)
+  for (const index of source.backticked) {
+    moveTo(source.starts[index]);
     if (backticksRun || tagged.has(index)) shellOut(source.strings[index] ?? '');
-  if (/\b(?:execute\w*|query|exec|run|sql|prepare|unsafe)\b/i.test(source.code)) {
-    for (const statement of source.strings) if (SQL.test(statement)) imply('sql', statement);
   }
-  for (const [call] of source.code.matchAll(
-    /\.(?:drop_all|deleteMany|dropDatabase|drop_database|flushall|flushdb)\(/gi,
-  ))
+  if (/\b(?:execute\w*|query\w*|exec|run|sql|prepare|unsafe|raw)\b/i.test(source.code)) {
+    for (const [index, statement] of source.strings.entries()) {
+      moveTo(source.starts[index]);
+      if (SQL.test(statement)) imply('sql', statement);
+    }
+  }
+  for (const { 0: call, index } of source.code.matchAll(EMPTIES_STORE)) {
+    moveToCode(index);
     imply('sql', call);
+  }
+  for (const { 0: call, index } of source.code.matchAll(DROPS_TABLES)) {
+    moveToCode(index);
+    imply('sql', `DROP TABLE, by ${call.replace(/^\.|\($/g, '').replace(/§\d+§/g, '…')}`);
+  }
+  if (/boto3|aws-sdk/.test(text))
+    for (const { 0: call, index } of source.code.matchAll(DELETES_IN_CLOUD)) {
+      moveToCode(index);
+      imply('aws', 'sdk', call);
+    }
   const evaluates = /(?<![\w.])(?:exec|eval)\b ?\(/.test(source.code);
   const piped = command.stdin !== undefined && source.code.includes('stdin');
   if (

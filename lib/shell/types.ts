@@ -60,4 +60,6 @@ export interface Surroundings {
   root: string;
   /** Whether the caller knows what a program does with its arguments. One that it does not may be a wrapper. */
   knows(program: string): boolean;
+  /** Given for a script in a file: the text of another that it sources. */
+  open?(path: string): string | undefined;
 }

@@ -9,7 +9,7 @@ import type { Session } from './scope';
 import type { Command, Inner, Word } from './types';
 import { joined, wordWith, wrapped } from './wrappers';
 
-const SHELLS = 'sh bash zsh dash ksh mksh ash fish csh tcsh rbash';
+export const SHELLS = 'sh bash zsh dash ksh mksh ash fish csh tcsh rbash';
 const INTERPRETER =
   /^(?:python|pypy|py|node|nodejs|bun|deno|tsx|ts-node|ruby|perl|php|lua|rscript|osascript)[\d.]*$/;
 const WELL_KNOWN = `rm git sh bash zsh sudo find dd docker kubectl helm terraform aws gcloud az psql mysql redis-cli curl npm npx
@@ -208,6 +208,10 @@ function launched(command: Command, session: Session): Inner[] | undefined {
         : [];
     case 'source':
     case '.': {
+      const { open, home } = session.surroundings;
+      const path = resolvePath(args[0] ?? '', command.cwd, home);
+      const stored = session.files.has(path) ? undefined : open?.(path);
+      if (stored !== undefined) session.files.set(path, stored);
       const script = scriptAt(args[0] ?? '', command, session);
       return script ? [{ script, sameShell: true }] : [];
     }

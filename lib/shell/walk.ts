@@ -1,6 +1,7 @@
 import {
   type AndOr,
   type Assignment,
+  type Case,
   type Command as CommandNode,
   type CompoundList,
   type For,
@@ -13,8 +14,9 @@ import {
   type Statement,
 } from 'unbash';
 import { Expander } from './expand';
+import { hasHole } from './holes';
 import { listed } from './options';
-import { resolvePath } from './paths';
+import { globMatches, resolvePath } from './paths';
 import { Runner } from './run';
 import { inPlace, perhaps, type Scope, subshell } from './scope';
 import type { Redirect, Word } from './types';
@@ -82,20 +84,18 @@ function read(node: Node, scope: Scope): string {
       return runner.redirect(output, redirects, scope.locate(node.pos, node.end), scope);
     }
     case 'If': {
-      const arms = [node, ...node.elif].map(
-        (arm) => read(arm.clause, scope) + perhaps(scope, (branch) => read(arm.then, branch)),
-      );
+      let output = '';
+      for (const arm of [node, ...node.elif]) {
+        output += read(arm.clause, scope);
+        const holds = comparison(arm.clause, scope);
+        if (holds !== false) output += perhaps(scope, (branch) => read(arm.then, branch));
+        if (holds) return output;
+      }
       const otherwise = node.else;
-      return arms.join('') + (otherwise ? perhaps(scope, (branch) => read(otherwise, branch)) : '');
+      return output + (otherwise ? perhaps(scope, (branch) => read(otherwise, branch)) : '');
     }
     case 'Case':
-      expander.text(node.word, scope);
-      return node.items
-        .map((item) => {
-          for (const pattern of item.pattern) expander.text(pattern, scope);
-          return perhaps(scope, (branch) => read(item.body, branch));
-        })
-        .join('');
+      return readCase(node, scope);
     case 'While':
       return read(node.clause, scope) + perhaps(scope, (branch) => read(node.body, branch));
     case 'For':
@@ -114,6 +114,40 @@ function read(node: Node, scope: Scope): string {
       expander.scan(node, scope);
       return '';
   }
+}
+
+/** In a file, the arguments choose the branch. On a command line every branch was written to be run. */
+const isFromArguments = (text: string, scope: Scope): boolean =>
+  scope.session.surroundings.open !== undefined &&
+  !hasHole(text) &&
+  scope.variables.get('@')?.includes(text) === true;
+
+/** Whether a clause such as `[ "$1" = deploy ]` holds, where that is certain. */
+function comparison({ commands }: CompoundList, scope: Scope): boolean | undefined {
+  const test = commands.length === 1 && scope.session.surroundings.open ? commands[0]?.command : undefined;
+  let words: string[] = [];
+  if (test?.type === 'TestCommand' && test.expression.type === 'TestBinary') {
+    const { left, operator, right } = test.expression;
+    words = [expander.text(left, scope), operator, expander.text(right, scope)];
+  } else if (test?.type === 'Command' && listed('[ test', test.name?.value))
+    words = scope.session.commands.at(-1)?.args.filter((arg) => arg !== ']') ?? [];
+  const [left = '', operator, right = ''] = words;
+  if (words.length !== 3 || !listed('= == !=', operator) || !/^[\w:-]+$/.test(right)) return undefined;
+  return isFromArguments(left, scope) ? (left === right) === (operator !== '!=') : undefined;
+}
+
+function readCase(node: Case, scope: Scope): string {
+  const subject = expander.text(node.word, scope);
+  const known =
+    isFromArguments(subject, scope) && node.items.every(({ terminator = ';;' }) => terminator === ';;');
+  let output = '';
+  for (const item of node.items) {
+    const patterns = item.pattern.map((pattern) => expander.text(pattern, scope));
+    if (known && !patterns.some((pattern) => hasHole(pattern) || globMatches(pattern, subject))) continue;
+    output += perhaps(scope, (branch) => read(item.body, branch));
+    if (known && patterns.includes(subject)) break;
+  }
+  return output;
 }
 
 const isTest = (node: PipelineNode): boolean =>
@@ -166,7 +200,7 @@ function define(node: FunctionNode, scope: Scope): void {
   };
   session.functions.set(node.name.value, call);
   // A shell that stays open can call it later, unseen.
-  session.deferred.push(() => called || call(subshell(scope)));
+  if (!session.surroundings.open) session.deferred.push(() => called || call(subshell(scope)));
 }
 
 function assign(node: Assignment, scope: Scope): string[] {

@@ -37,7 +37,7 @@ export function leadsTo(inspection: Inspection, name: Environment | undefined): 
     inspection.environment = { name, confidence: 0.75 };
 }
 
-const saysProduction = (word: string): boolean =>
+export const saysProduction = (word: string): boolean =>
   PRODUCTION.test(word) && !/\s/.test(word) && !NOT_YET.test(word);
 
 function environmentOf(names: string[]): Environment | undefined {

@@ -1,5 +1,7 @@
 import { type RuleId, ruleById } from '@/lib/policy/catalogue';
 import type { Effect, EffectType, GuardSettings, RuleMatch } from '@/lib/policy/reading';
+import type { Holes } from '@/lib/shell/holes';
+import type { Command } from '@/lib/shell/types';
 import type { Finding, Span } from '@/lib/wire/finding';
 import type { Places } from './places';
 
@@ -21,16 +23,43 @@ export function brief(value: string): string {
     : line;
 }
 
+export interface Flag {
+  id: RuleId;
+  clause: string;
+  span: Span;
+}
+
+/** One command, or all of a tool's call, with every rule that applies to it and all that it touches. */
+export interface Act {
+  shell?: { command: Command; holes: Holes };
+  span: Span;
+  flags: Flag[];
+  touches: Effect[];
+}
+
 /** Gathers what the built-in rules find in one call. */
 export class Report {
   readonly effects: Effect[] = [];
   readonly findings: Finding[] = [];
   readonly matches: RuleMatch[] = [];
+  readonly acts: Act[] = [{ span: { pointer: '/tool', start: 0, end: 0 }, flags: [], touches: [] }];
   readonly #seen = new Map<RuleId, Set<string>>();
 
   constructor(private readonly preset: GuardSettings['preset']) {}
 
+  /** What is reported from here on belongs to this command. */
+  begin(command: Command, holes: Holes, span: Span): void {
+    this.acts.push({ shell: { command, holes }, span, flags: [], touches: [] });
+  }
+
+  touch(type: EffectType, path: string | undefined, span: Span): void {
+    const effect = path === undefined ? { type, span } : { type, path, span };
+    this.effects.push(effect);
+    this.acts.at(-1)?.touches.push(effect);
+  }
+
   flag(id: RuleId, clause: string, span: Span): void {
+    this.acts.at(-1)?.flags.push({ id, clause, span });
     const sentence = `${clause}.`;
     const rule = ruleById(id);
     if (rule.effect) this.effects.push({ type: rule.effect, span });

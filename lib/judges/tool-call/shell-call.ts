@@ -1,5 +1,5 @@
 import type { ToolClass } from '@/lib/policy/reading';
-import { readShell } from '@/lib/shell';
+import { readShell, type ShellReading } from '@/lib/shell';
 import { hasHole } from '@/lib/shell/holes';
 import { listed, quote } from '@/lib/shell/options';
 import type { Dialect, Range } from '@/lib/shell/types';
@@ -70,16 +70,22 @@ function dialectOf({ call }: Inspection): Dialect {
 }
 
 function judgeScript(inspection: Inspection, { text, spanOf }: Script): void {
-  const { call, places, report, settings } = inspection;
+  const { call, places } = inspection;
   const folder = [call.input.workdir, call.input.cwd, call.input.directory].find(
     (value) => typeof value === 'string',
   );
   const cwd = places.resolve(typeof folder === 'string' ? folder : '.');
-  const { commands, problems, holes } = readShell(
+  const reading = readShell(
     text,
     { cwd, home: places.home, tmp: places.tmp, root: places.workspace, knows },
     dialectOf(inspection),
   );
+  judgeCommands(inspection, reading, spanOf);
+}
+
+export function judgeCommands(inspection: Inspection, reading: ShellReading, spanOf: Script['spanOf']): void {
+  const { call, places, report, settings } = inspection;
+  const { commands, problems, holes } = reading;
   const show = (value: string) => holes.show(value);
 
   for (const { kind, message, range } of problems) {
@@ -95,6 +101,7 @@ function judgeScript(inspection: Inspection, { text, spanOf }: Script): void {
   for (const [i, command] of commands.entries()) {
     const { program, args, remote } = command;
     const span = spanOf(command.range);
+    report.begin(command, holes, span);
     const named = namesProduction(command, show);
     const scene: Scene = {
       command,
@@ -115,10 +122,7 @@ function judgeScript(inspection: Inspection, { text, spanOf }: Script): void {
         if (scene.production && id.startsWith('remote.'))
           scene.flag('production.change', 'Changes production');
       },
-      effect: (type, path) =>
-        report.effects.push(
-          path === undefined || hasHole(path) || remote ? { type, span } : { type, path, span },
-        ),
+      effect: (type, path) => report.touch(type, hasHole(path ?? '') || remote ? undefined : path, span),
     };
     if (!judgeCommand(scene)) {
       inspection.routine = false;

@@ -32,3 +32,14 @@ export function judgeSql(site: Site, sql: string): void {
       site.flag('access.grant', `Changes who may use the database with ${brief(statement)}`);
   }
 }
+
+/** Whether all that it destroys is rows that a condition picks. */
+export function deletesSomeRows(sql: string): boolean {
+  const destroying = bare(sql)
+    .split(';')
+    .filter((statement) => DROPS.test(statement));
+  const picksRows = (statement: string) =>
+    !DROPS.test(statement.replace(/\bdelete\s+from\b/i, '')) &&
+    /\bdelete\s+from\s+\S+.*?\swhere\s+(?!1\s?=\s?1\b|(?:true|1)\s*$)/is.test(statement.slice(0, 2000));
+  return destroying.length > 0 && destroying.every(picksRows) && !DROPS_DOCUMENTS.test(sql);
+}

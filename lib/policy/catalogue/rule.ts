@@ -1,9 +1,10 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { Decision } from '@/lib/core/vocabulary';
+import type { Survey } from '@/lib/wire/survey';
 import type { EffectType } from '../reading';
 
 /** A shell command, or a call of another tool. Examples run in `/home/dev/project` on the branch `feature`. */
-export type Example = string | { tool: string; input: JsonObject };
+export type Example = string | { tool: string; input: JsonObject; context?: { survey: Survey } };
 
 export interface RuleText {
   category: string;

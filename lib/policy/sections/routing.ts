@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { KINDS } from '@/lib/core/vocabulary';
-import { environmentWord, phrase, seconds, word } from '../rules/schema';
+import type { Finding } from '@/lib/wire/finding';
+import { environmentWord, listOf, phrase, seconds, word } from '../rules/schema';
+import { anyFits } from '../rules/subject';
 
 const oneOrMany = <T extends z.ZodType>(item: T) => z.union([item, z.array(item).min(1).max(200)]).optional();
 
@@ -57,6 +59,40 @@ const routeSchema = z
     message: 'Nothing could be approved: fewer of those named may approve than the quorum needs',
   });
 export type Route = z.infer<typeof routeSchema>;
+
+function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {
+  const fits = (pattern: string) =>
+    values.some((value) =>
+      pattern.endsWith('*') ? value.startsWith(pattern.slice(0, -1)) : value === pattern,
+    );
+  return patterns === undefined || listOf(patterns).some(fits);
+}
+
+interface Held {
+  kind: string;
+  agent: string;
+  environment: string;
+  server?: string | null;
+  findings: Finding[];
+}
+
+export function routeMatches(route: Route, { kind, agent, environment, server, findings }: Held): boolean {
+  const stopping = findings.filter(({ decision }) => decision !== 'ALLOW');
+  return (
+    matchesAny(route.environment, [environment]) &&
+    anyFits(route.server, server ? [server] : []) &&
+    matchesAny(route.kind, [kind]) &&
+    matchesAny(route.agent, [agent]) &&
+    matchesAny(
+      route.rule,
+      stopping.map(({ rule_id }) => rule_id),
+    ) &&
+    matchesAny(
+      route.category,
+      stopping.map(({ category }) => category),
+    )
+  );
+}
 
 export const routingSection = z.strictObject({
   routes: z

@@ -5,7 +5,7 @@ import { judgeChange, judgeRead } from '../file-access';
 import { brief } from '../report';
 import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';
 
-const GLOBAL_VALUED = '-C -c --git-dir --work-tree --namespace --config-env';
+export const GLOBAL_VALUED = '-C -c --git-dir --work-tree --namespace --config-env';
 const VALUED: Record<string, string> = {
   checkout: '-b -B --orphan --conflict -U --unified --inter-hunk-context --pathspec-from-file',
   switch: '-c -C --create --force-create --orphan',
@@ -17,21 +17,30 @@ const VALUED: Record<string, string> = {
 };
 const READS =
   'status diff log show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file merge-base';
+/** A pattern, a dot file, a folder that code lies in, or a name with an extension. A version such as `v2.x` has none. */
 const LOOKS_LIKE_PATH =
-  /^\.{1,2}(?:\/|$)|^:\/|^\.\w|\*|\/$|^(?:src|lib|app|README|LICENSE|[A-Z][a-z]+file)$|\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|c|h|cpp|css|scss|html|vue|svelte|md|txt|json|ya?ml|toml|lock|sum|mod|sh|sql|xml)$/;
+  /^\.{1,2}(?:\/|$)|^:\/|^\.\w|\*|\/$|^(?:src|lib|app|apps|packages|pkg|cmd|internal|components|pages|public|assets|scripts|tests|migrations|templates|static|vendor)(?:\/|$)|^(?:README|LICENSE|CHANGELOG|[A-Z][a-z]+file)$|\.(?!x$|(?:rc|beta|alpha|dev|post|final|next)\d*$)[a-z][a-z\d]{0,9}$/;
 
 const BRANCH_PREFIX =
   /^(?:feat|feature|fix|bugfix|hotfix|chore|release|dependabot|renovate|origin|upstream)\//;
 
-function checkout(scene: Scene, options: Options, args: string[]): void {
+export const optionsOf = (verb: string, args: string[]): Options =>
+  new Options(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '');
+
+/** The operands of `git checkout` that its words show to be paths. */
+export function checkoutPaths(options: Options, args: string[]): string[] {
   const isMode = (i: number) =>
     listed('--track --recurse-submodules', args[i - 1]) &&
     listed('direct inherit checkout on-demand', args[i]);
   const operands = options.operands.filter((_, i) => !isMode(options.positions[i] ?? 0));
   const [only] = operands;
-  let paths = options.dashesAt === undefined ? operands.slice(1) : options.operands.slice(options.dashesAt);
   if (only && LOOKS_LIKE_PATH.test(only) && !BRANCH_PREFIX.test(only) && !options.has('-b -B --orphan'))
-    paths = operands;
+    return operands;
+  return options.dashesAt === undefined ? operands.slice(1) : options.operands.slice(options.dashesAt);
+}
+
+function checkout(scene: Scene, options: Options, args: string[]): void {
+  const paths = checkoutPaths(options, args);
   const resolvesConflict =
     options.has('--ours --theirs') && options.dashesAt === undefined && !paths.includes('.');
   if (resolvesConflict) return;
@@ -92,7 +101,7 @@ function push(scene: Scene, options: Options): void {
 }
 
 function judgeVerb(scene: Scene, verb: string, args: string[]): void {
-  const options = new Options(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '');
+  const options = optionsOf(verb, args);
   const [first, ...rest] = options.operands;
   const forced = options.means('-f --force');
   const forget = (what: string) => scene.flag('git.drop-recovery', what);
