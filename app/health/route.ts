@@ -10,7 +10,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     summary: '200 when decisions can be recorded',
     access: 'public',
     reply: z.object({
-      ok: z.literal(true),
+      ok: z.boolean(),
       service: z.string(),
       version: z.string(),
       token_required: z.boolean(),

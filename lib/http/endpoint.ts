@@ -22,6 +22,13 @@ type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Nam
 /** The reply's schema, or its media type where it is not JSON. */
 type ReplyShape = z.ZodType | `${string}/${string}`;
 
+/** With no schema there is nothing to check against. */
+type Result<Reply> = [Reply] extends [never]
+  ? unknown
+  : Reply extends z.ZodType
+    ? z.output<Reply> | Response
+    : unknown;
+
 interface Description<M extends Method, Path extends string, A extends Access, Body, Query, Reply> {
   method: M;
   /** The file's own address, with parameters in braces: `/v1/requests/{id}`. */
@@ -66,7 +73,7 @@ export function endpoint<
     /** Returns what to send as JSON, or a `Response`. */
     handle(
       call: Call<A extends 'public' ? undefined : Actor, ParamsOf<Path>, z.output<Body>, z.output<Query>>,
-    ): unknown;
+    ): NoInfer<Result<Reply> | Promise<Result<Reply>>>;
   },
 ): NoInfer<Endpoint<M, Path, Body, Query, Reply>> {
   return definition as unknown as Endpoint<M, Path, Body, Query, Reply>;

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import {
   adapterSchema,
   intentSchema,
-  type Provenance,
   primitiveSchema,
-  type ReceiptV1,
+  provenanceSchema,
+  receiptV1Schema,
   redactionPolicySchema,
-  type SourceRecord,
+  sourceRecordSchema,
 } from './pwcli';
 
 /** What governs runs. */
@@ -15,8 +15,16 @@ export const GOVERNING_TYPES = ['adapter', 'primitive', 'redaction_policy', 'int
 export const ENTRY_TYPES = [...GOVERNING_TYPES, 'receipt', 'provenance', 'source'] as const;
 export type EntryType = (typeof ENTRY_TYPES)[number];
 
-export const governingSchema = z.union([adapterSchema, primitiveSchema, redactionPolicySchema, intentSchema]);
-export type RegistryDocument = z.infer<typeof governingSchema> | ReceiptV1 | Provenance | SourceRecord;
+export const registryDocumentSchema = z.union([
+  adapterSchema,
+  primitiveSchema,
+  redactionPolicySchema,
+  intentSchema,
+  receiptV1Schema,
+  provenanceSchema,
+  sourceRecordSchema,
+]);
+export type RegistryDocument = z.infer<typeof registryDocumentSchema>;
 
 export const importBody = z.object({
   documents: z

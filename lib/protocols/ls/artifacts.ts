@@ -52,7 +52,7 @@ const VIEWS: Record<ArtifactName, (cycle: Cycle) => object> = {
 };
 
 /** One of LS's four records of a cycle. None is stored apart from the request, so erasing that erases them. */
-export const artifactOf = (request: GateRequest, name: ArtifactName): object => ({
+export const artifactOf = (request: GateRequest, name: ArtifactName) => ({
   artifact: name,
   cycle_id: request.id,
   created_at: request.created_at,

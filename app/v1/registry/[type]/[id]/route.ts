@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { readEntry, removeEntry } from '@/lib/gateway/runs/registry';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
-import { governingSchema } from '@/lib/wire/registry';
+import { registryDocumentSchema } from '@/lib/wire/registry';
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
@@ -10,7 +10,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     path: '/v1/registry/{type}/{id}',
     summary: 'Read one imported document',
     access: ['read'],
-    reply: governingSchema,
+    reply: registryDocumentSchema,
     handle: ({ actor, params }) => readEntry(actor, params.type, params.id),
   }),
   endpoint({
