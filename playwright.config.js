@@ -3,7 +3,7 @@ import { launchOptions } from './tests/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: Number(process.env.TEST_WORKERS ?? 1),
   timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { SHORT_RUN_FLAGS } from './tests/support/node-flags.mjs';
 
 const shared = { extends: true } as const;
 
@@ -8,6 +9,10 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 180_000,
     unstubEnvs: true,
+    // Each worker has a database to start, which pays only in a long run. `npm test` asks for more.
+    maxWorkers: Number(process.env.TEST_WORKERS ?? 1),
+    execArgv: SHORT_RUN_FLAGS,
+    experimental: { fsModuleCache: true, fsModuleCachePath: 'node_modules/.cache/vitest' },
     globalSetup: 'tests/support/global-setup.ts',
     // next-auth imports `next/server` without an extension, which only a bundler resolves.
     server: { deps: { inline: ['next-auth'] } },
@@ -18,12 +23,12 @@ export default defineConfig({
       },
       {
         ...shared,
-        // One database and one server for all files; each test works in a tenant of its own.
-        test: { name: 'db', include: ['tests/db/**/*.test.ts'], isolate: false, fileParallelism: false },
+        // One database and one server for a worker's files; each test works in a tenant of its own.
+        test: { name: 'db', include: ['tests/db/**/*.test.ts'], isolate: false },
       },
       {
         ...shared,
-        test: { name: 'system', include: ['tests/system/**/*.test.ts'], fileParallelism: false },
+        test: { name: 'system', include: ['tests/system/**/*.test.ts'] },
       },
       {
         ...shared,

@@ -1,5 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
-import { seriousFaults } from './support/axe';
+import { faultsOn } from './support/axe';
 import { bash, expect, RISKY, test } from './support/fixtures';
 
 const DESKTOP = { width: 1440, height: 900 };
@@ -7,12 +6,6 @@ const PHONE = { width: 390, height: 844 };
 
 // With no transitions, colours are never measured halfway between the themes.
 test.use({ viewport: DESKTOP, contextOptions: { reducedMotion: 'reduce' } });
-
-async function faultsOn(page) {
-  // The console has no frames, so axe need not open a second page to gather their results.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-  return seriousFaults(await axe.analyze());
-}
 
 /** Light on a desktop, then dark on a phone, where nothing may scroll sideways. */
 async function audit(page, name, { dark = PHONE } = {}) {

@@ -1,6 +1,9 @@
+// Usage: npm test, or npm run check for what needs no build, database or browser.
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { build } from './build/index.mjs';
+import { listRoutes } from './list-routes.mjs';
 import { ensureInstalled, run } from './project.mjs';
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
@@ -10,16 +13,21 @@ function step(title, command, ...args) {
   run(command, args);
 }
 
-ensureInstalled();
 const onPath = (name) =>
   (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
-if (!BROWSERS.some(onPath)) step('Browser', 'playwright', 'install', 'chromium');
+
+ensureInstalled();
+process.env.TEST_WORKERS ??= String(Math.min(availableParallelism(), 4));
+const isQuick = process.argv.includes('--quick');
 
 step('Lint', 'biome', 'check', '--error-on-warnings');
 step('Import direction', 'node', 'scripts/check-imports.mjs');
-await build();
+await (isQuick ? listRoutes() : build());
 step('Types', 'tsc');
 step('Unit tests', 'vitest', 'run', '--project', 'unit');
-step('Database tests', 'vitest', 'run', '--project', 'db');
-step('System tests', 'vitest', 'run', '--project', 'system');
-step('Browser tests', 'playwright', 'test');
+if (!isQuick) {
+  step('Database tests', 'vitest', 'run', '--project', 'db');
+  step('System tests', 'vitest', 'run', '--project', 'system');
+  if (!BROWSERS.some(onPath)) step('Browser', 'playwright', 'install', 'chromium');
+  step('Browser tests', 'playwright', 'test');
+}

@@ -2,11 +2,17 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 
 /** The serious and critical faults of an axe result, each with the first element that has it. */
-export const seriousFaults = ({ violations }) =>
+const seriousFaults = ({ violations }) =>
   violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 
+export async function faultsOn(page) {
+  // The console has no frames, so axe need not open a second page to gather their results.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  return seriousFaults(await axe.analyze());
+}
+
 export async function expectAccessible(page) {
-  expect(seriousFaults(await new AxeBuilder({ page }).analyze())).toEqual([]);
+  expect(await faultsOn(page)).toEqual([]);
 }

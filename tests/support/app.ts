@@ -9,7 +9,7 @@ import { startDueWork } from '@/lib/gateway/tasks/due-work';
 import { singleton } from '@/lib/runtime/singleton';
 import { fastListenerFor } from '@/lib/server/fast-path';
 import { ADMIN_SETTINGS, createTenant } from './api';
-import { emptyDataFolder } from './data-folder';
+import { migratedDataFolder } from './data-folder';
 import { newDatabase } from './postgres-server';
 import { handleRoute } from './route-files';
 import { scratchFolder } from './scratch';
@@ -42,7 +42,7 @@ async function start() {
   await once(http.listen(0, '127.0.0.1'), 'listening');
   Object.assign(process.env, ADMIN_SETTINGS, {
     DATABASE_URL: server ? await newDatabase(server) : '',
-    DOORWARD_DATA_DIR: server ? scratchFolder('data') : await emptyDataFolder(),
+    DOORWARD_DATA_DIR: server ? scratchFolder('data') : await migratedDataFolder(),
     DOORWARD_URL: '',
     PORT: String(http.address().port),
   });

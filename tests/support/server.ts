@@ -3,19 +3,25 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { ADMIN_SETTINGS, createTenant } from './api';
-import { emptyDataFolder } from './data-folder';
+import { emptyDataFolder, migratedDataFolder } from './data-folder';
+import { SHORT_RUN_FLAGS } from './node-flags.mjs';
 import { root, scratchFolder } from './scratch';
 
 export * from './api';
 
 export const bin = join(root, 'bin/doorward.js');
 
+/** Benchmarks start servers here too, and must measure them as users run them. */
+const isTest = 'VITEST' in process.env || 'TEST_WORKER_INDEX' in process.env;
+const nodeArgs = [...(isTest ? SHORT_RUN_FLAGS : []), bin];
+const newDataFolder = isTest ? migratedDataFolder : emptyDataFolder;
+
 /** An environment that inherits nothing of the developer's own set-up. */
 export const cleanEnv = (env = {}) => ({ PATH: process.env.PATH, HOME: scratchFolder('home'), ...env });
 
 /** Runs a `doorward` command to its end. */
 export async function doorward(args, { env, input = '', cwd } = {}) {
-  const child = spawn(process.execPath, [bin, ...args], { env: cleanEnv(env), cwd });
+  const child = spawn(process.execPath, [...nodeArgs, ...args], { env: cleanEnv(env), cwd });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {
@@ -31,11 +37,10 @@ export async function doorward(args, { env, input = '', cwd } = {}) {
 export async function startServer({
   env = {},
   args = [],
-  command = [process.execPath, bin],
+  command = [process.execPath, ...nodeArgs],
   spawnOptions,
 } = {}) {
-  const dataDir =
-    env.DOORWARD_DATA_DIR ?? (env.DATABASE_URL ? scratchFolder('data') : await emptyDataFolder());
+  const dataDir = env.DOORWARD_DATA_DIR ?? (env.DATABASE_URL ? scratchFolder('data') : await newDataFolder());
   const settings = cleanEnv({ ...ADMIN_SETTINGS, PORT: '0', ...env, DOORWARD_DATA_DIR: dataDir });
   let child;
   let log = '';

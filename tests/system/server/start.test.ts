@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { emptyDataFolder } from '../../support/data-folder';
 import { root } from '../../support/scratch';
 import { ADMIN, bash, caller, doorward, RISKY, signIn, startServer, tenantOf } from '../../support/server';
 
@@ -11,7 +12,7 @@ const NO_ADMIN = { DOORWARD_ADMIN_EMAIL: '', DOORWARD_ADMIN_PASSWORD: '', DOORWA
 let server;
 let tenant;
 beforeAll(async () => {
-  server = await startServer({ env: NO_ADMIN });
+  server = await startServer({ env: { ...NO_ADMIN, DOORWARD_DATA_DIR: await emptyDataFolder() } });
 });
 afterAll(() => server.stop());
 
