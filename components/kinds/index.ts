@@ -1,4 +1,4 @@
-import type { Kind } from '@/lib/core/vocabulary';
+import type { Kind } from '@/lib/wire/proposal';
 import { answerView } from './answer';
 import { appActionView } from './app-action';
 import { memoryWriteView } from './memory-write';

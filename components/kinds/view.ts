@@ -1,8 +1,7 @@
 import type { ComponentType } from 'react';
 import type { Mark } from '@/components/ui';
-import type { Kind } from '@/lib/core/vocabulary';
 import type { Finding } from '@/lib/wire/finding';
-import type { ProposalOf } from '@/lib/wire/proposal';
+import type { Kind, ProposalOf } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 
 export interface DetailProps<K extends Kind> {

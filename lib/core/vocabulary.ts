@@ -1,7 +1,7 @@
 // The product's fixed words. Free of zod, so that the hook can load them without paying for it.
 
-export const KINDS = ['tool_call', 'answer', 'memory_write', 'app_action', 'run'] as const;
-export type Kind = (typeof KINDS)[number];
+/** The rule that holds whatever a paused agent proposes. */
+export const PAUSED_RULE = 'agent.paused';
 
 /** Mildest first. */
 export const DECISIONS = [

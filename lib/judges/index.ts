@@ -1,9 +1,8 @@
-import type { Kind } from '@/lib/core/vocabulary';
 import { builtInFindings, guardSettingsOf } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
 import type { Reading } from '@/lib/policy/reading';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
-import type { Proposal, ProposalOf } from '@/lib/wire/proposal';
+import type { Kind, Proposal, ProposalOf } from '@/lib/wire/proposal';
 import type { Context } from '@/lib/wire/verdict';
 import { answerJudge } from './answer';
 import { appActionJudge } from './app-action';

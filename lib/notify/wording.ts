@@ -1,7 +1,9 @@
-import type { Kind, Status } from '@/lib/core/vocabulary';
+import type { Status } from '@/lib/core/vocabulary';
 import { BUILT_IN_RULES } from '@/lib/policy/catalogue';
 import type { Finding } from '@/lib/wire/finding';
 import type { WebhookEvent } from '@/lib/wire/notifications';
+import type { Kind } from '@/lib/wire/proposal';
+import { traitsOf } from '@/lib/wire/proposal';
 import type { PlannedPush } from './plan';
 import type { PushMessage } from './push';
 
@@ -17,14 +19,6 @@ export interface Subject {
   expires_at: string | null;
   url: string;
 }
-
-const KIND_SENTENCES: Record<Kind, string> = {
-  tool_call: 'Wants to run a command or call a tool.',
-  answer: 'Wants to give you an answer.',
-  memory_write: 'Wants to remember something about you.',
-  app_action: 'Wants to act in an app.',
-  run: 'Wants to start a run.',
-};
 
 /** Their sentences are constants. */
 const FIXED_CATEGORIES = ['agent', 'identity'];
@@ -52,7 +46,7 @@ export function safeSentence(kind: Kind, findings: Finding[], rules: TenantRule[
   const sentences = findings.flatMap((finding) =>
     finding.decision === 'ALLOW' ? [] : (fixedSentence(finding, rules) ?? []),
   );
-  const [sentence = KIND_SENTENCES[kind]] = sentences;
+  const [sentence = traitsOf(kind).notice] = sentences;
   if (sentence.length > LONGEST_SENTENCE) return `${sentence.slice(0, LONGEST_SENTENCE).toWellFormed()}…`;
   return /[.!?]$/.test(sentence) ? sentence : `${sentence}.`;
 }

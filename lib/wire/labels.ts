@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { DECISIONS, KINDS, STATUSES } from '@/lib/core/vocabulary';
+import { DECISIONS, STATUSES } from '@/lib/core/vocabulary';
 import { assessmentSchema, HANDLINGS, REVERSIBILITIES, TASK_ALIGNMENTS } from './assessment';
 import { toolCallSchema } from './kinds/tool-call';
-import { proposalSchema } from './proposal';
+import { KINDS, proposalSchema } from './proposal';
 import { requestFilterQuery } from './request';
 
 export const CANNOT_TELL = 'cannot_tell';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { DECISIONS, KINDS, STATUSES } from '@/lib/core/vocabulary';
+import { DECISIONS, STATUSES } from '@/lib/core/vocabulary';
 import { jsonObject } from './kinds/common';
-import { proposalSchema } from './proposal';
+import { KINDS, proposalSchema } from './proposal';
 import { verdictSchema } from './verdict';
 
 const time = z.iso.datetime();

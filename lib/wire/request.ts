@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { receiptSchema } from '@/lib/core/ledger/receipt';
-import { DECISIONS, ENVIRONMENTS, KINDS, ORIGINS, STATUSES } from '@/lib/core/vocabulary';
+import { DECISIONS, ENVIRONMENTS, ORIGINS, STATUSES } from '@/lib/core/vocabulary';
 import { findingSchema } from './finding';
 import { jsonObject, jsonValue } from './kinds/common';
 import { pageQuery } from './page';
-import { proposalSchema } from './proposal';
+import { KINDS, proposalSchema } from './proposal';
 import { contextSchema, verdictSchema } from './verdict';
 
 const time = z.iso.datetime();

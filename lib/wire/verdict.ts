@@ -3,6 +3,7 @@ import { DECISIONS, MODES } from '@/lib/core/vocabulary';
 import { assessmentSchema } from './assessment';
 import { findingSchema } from './finding';
 import { jsonObject } from './kinds/common';
+import { adapterSchema, redactionPolicySchema } from './pwcli';
 import { sparedSchema } from './survey';
 
 export const REVIEW_DECISIONS = ['ALLOW', 'VERIFY', 'REPLAN', 'HUMAN_REQUIRED', 'BLOCK'] as const;
@@ -36,6 +37,9 @@ export const contextSchema = z
       .describe('How often this action was already returned in this agent session'),
     totals: z.record(z.string(), z.number()).optional().describe("The agent's totals so far today, by rule"),
     facts: jsonObject.optional().describe('What the kind needs: a frame, learned signals, the registry'),
+    session: z
+      .object({ adapters: z.array(adapterSchema), policies: z.array(redactionPolicySchema) })
+      .optional(),
     added_findings: z
       .array(findingSchema)
       .optional()

@@ -1,7 +1,7 @@
 import { retrying, sleep } from '@/lib/core/retry';
-import { type Kind, STATUSES, type Status } from '@/lib/core/vocabulary';
+import { STATUSES, type Status } from '@/lib/core/vocabulary';
 import type { Page } from '@/lib/wire/page';
-import type { ProposalInput } from '@/lib/wire/proposal';
+import type { Kind, ProposalInput } from '@/lib/wire/proposal';
 import type { DecisionBody, GateRequest, OutcomeBody } from '@/lib/wire/request';
 import { type CallOptions, DoorwardError, type Http, isAwayOrBusy, type Method } from './http';
 

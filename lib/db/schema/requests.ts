@@ -11,8 +11,8 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core';
-import type { Decision, Kind, Origin, Status } from '@/lib/core/vocabulary';
-import type { Proposal } from '@/lib/wire/proposal';
+import type { Decision, Origin, Status } from '@/lib/core/vocabulary';
+import type { Kind, Proposal } from '@/lib/wire/proposal';
 import type { Loss, Outcome, Routing, Vote } from '@/lib/wire/request';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { counter, instant, jsonText, sealed, tenantId, tsvector } from './columns';

@@ -1,5 +1,6 @@
 import { and, arrayContains, asc, eq, gt } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
+import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { agents } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { tenants } from '@/lib/db/schema/tenants';
@@ -7,8 +8,6 @@ import { type Write, write } from '@/lib/ledger/writer';
 import { judgeAgain } from '../requests/judging';
 import { storeVerdict } from '../requests/recheck';
 import { routingFor } from '../team/routing';
-
-export const PAUSED_RULE = 'agent.paused';
 
 /** Judges again what was held for a pause that is over. Whatever is risky in itself stays held. */
 export async function resumeHolds(write: Write, actorId: string): Promise<void> {

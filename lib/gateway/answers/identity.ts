@@ -11,7 +11,7 @@ import { excerptOf } from '@/lib/wire/answer-delivery';
 import { type IdentityFlag, traceOf } from '@/lib/wire/answer-trace';
 import type { FlaggedRequest, IdentityQuery, IdentitySummary } from '@/lib/wire/answers';
 import type { Page } from '@/lib/wire/page';
-import type { Change } from '../extension';
+import type { Change } from '../kinds/handler';
 
 const DAY_MS = 86_400_000;
 

@@ -4,7 +4,7 @@ import { answerLessons } from '@/lib/db/schema/answers';
 import type { Tx } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import { type Lesson, traceOf } from '@/lib/wire/answer-trace';
-import type { Change } from '../extension';
+import type { Change } from '../kinds/handler';
 
 export const lessonRows = (tx: Tx, agentId: string) =>
   tx

@@ -13,7 +13,7 @@ import {
 } from '@/lib/wire/answer-delivery';
 import type { GatewayMode } from '@/lib/wire/answer-trace';
 import type { GatewayMetrics } from '@/lib/wire/answers';
-import type { Change } from '../extension';
+import type { Change } from '../kinds/handler';
 
 type Tally =
   GatewayMode | 'calls' | 'changed' | 'raw_length' | 'delivered_length' | 'delivered' | 'shaped' | 'denied';

@@ -4,19 +4,14 @@ import { allExpressions } from '@/lib/judges/answer/identity/patterns';
 /** V8 compiles an expression straight to machine code when its first subject is this long. */
 const SUBJECT = ' '.repeat(1001);
 
-async function compileInTurns(): Promise<void> {
+async function compileInTurns(): Promise<undefined> {
   for (const expression of allExpressions()) {
     SUBJECT.search(expression);
     await setImmediate();
   }
 }
 
-let compiled: Promise<void> | undefined;
+let compiled: Promise<undefined> | undefined;
 
 /** Compiling the identity patterns takes up to a second, which the first answer must not make other calls wait. */
-export const warmUp = (): Promise<void> => (compiled ??= compileInTurns());
-
-export async function admitOnceWarm<P>({ proposal }: { proposal: P }): Promise<P> {
-  await warmUp();
-  return proposal;
-}
+export const warmUp = (): Promise<undefined> => (compiled ??= compileInTurns());

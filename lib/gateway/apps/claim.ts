@@ -1,14 +1,16 @@
 import { and, eq, isNotNull } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { isProblem } from '@/lib/core/errors';
+import { secondsAfter } from '@/lib/core/time';
 import { waitFor } from '@/lib/db/events';
 import { appActions, apps } from '@/lib/db/schema/apps';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import type { Claim } from '@/lib/wire/geometra';
 import { policyAt } from '../policy/stored-policy';
-import { currentRequest, expire, secondsAfter } from '../requests/change';
+import { currentRequest, expire } from '../requests/change';
 import { spend } from '../requests/redeem';
+import type { TaskHandler } from '../tasks/schedule';
 import { WORK_TOPIC } from './follow';
 import { currentFrame, findApp, pinFrame } from './frames';
 import { openInput } from './sealed-input';
@@ -102,3 +104,10 @@ export async function claimAction(
   if (signal?.aborted) await setListening(tenantId, app, null);
   return claim;
 }
+
+export const expireUnclaimed: TaskHandler = ({ tenantId, key }) =>
+  write(tenantId, async (w) => {
+    const request = await currentRequest(w, key);
+    if (request?.status === 'allowed') await expire(w, request);
+    return undefined;
+  });

@@ -1,17 +1,16 @@
 import { eq } from 'drizzle-orm';
 import type { Json } from '@/lib/core/json';
+import { secondsAfter } from '@/lib/core/time';
 import { type ActionRow, appActions, appEvents, type EventBody } from '@/lib/db/schema/apps';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { MAX_BODY_BYTES } from '@/lib/frames/http';
 import type { Write } from '@/lib/ledger/writer';
-import type { Change } from '../extension';
-import { secondsAfter } from '../requests/change';
+import type { Change } from '../kinds/handler';
 import { schedule, unschedule } from '../tasks/schedule';
 import { countUp, findApp, pinFrame } from './frames';
 import { sealInput } from './sealed-input';
 import { actionOf, refusalOf, reportOf } from './standing';
 
-export const UNCLAIMED_TASK = 'apps.unclaimed';
 /** An app waits on this topic, under its name. */
 export const WORK_TOPIC = 'app_work';
 
@@ -81,12 +80,12 @@ export async function followChange(write: Write, change: Change): Promise<void> 
   // A hold and an approval expire by themselves; an allowed action needs a timer.
   if (!before && after.status === 'allowed') {
     await schedule(write, {
-      name: UNCLAIMED_TASK,
+      name: 'apps.unclaimed',
       key: after.id,
       at: secondsAfter(write.now, after.verdict.approval_seconds),
     });
   } else if (before?.status === 'allowed' && after.status !== 'allowed') {
-    await unschedule(write, UNCLAIMED_TASK, after.id);
+    await unschedule(write, 'apps.unclaimed', after.id);
   }
 
   const events = eventsFor(change);

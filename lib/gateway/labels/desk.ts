@@ -1,6 +1,7 @@
 import { and, desc, eq, inArray, lt, not, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
+import { secondsAfter } from '@/lib/core/time';
 import { type ItemRow, labelItems } from '@/lib/db/schema/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
@@ -11,7 +12,6 @@ import { isSpoken, keysFor } from '@/lib/policy/labelling/answers';
 import type { DeskItem, NextItem, NextItemBody, Suggestion } from '@/lib/wire/labels';
 import type { Verdict } from '@/lib/wire/verdict';
 import { policyAt } from '../policy/stored-policy';
-import { secondsAfter } from '../requests/change';
 import { inBatch } from './batches';
 import {
   duplicatesOf,

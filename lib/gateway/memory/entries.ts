@@ -1,8 +1,9 @@
 // The store's rows: how they are found, shown and changed.
+
 import { randomUUID } from 'node:crypto';
 import { eq } from 'drizzle-orm';
 import { isUuid } from '@/lib/core/parse';
-import { type EntryRow, memoryEntries, memoryVersions } from '@/lib/db/schema/answers';
+import { type EntryRow, memoryEntries, memoryRequests, memoryVersions } from '@/lib/db/schema/answers';
 import type { Tx } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import { keyedHash } from '@/lib/runtime/secrets';
@@ -93,4 +94,16 @@ export async function storeVersion(
   await write.tx.insert(memoryVersions).values({ ...entry, entry_id: id, change });
   write.announce({ topic: 'memory', id });
   return entry;
+}
+
+/** Deletes an entry and its history, and returns every request that named its key: each may quote its value. */
+export async function dropEntry(w: Write, actorId: string, entry: EntryRow): Promise<string[]> {
+  await w.tx.delete(memoryEntries).where(eq(memoryEntries.id, entry.id));
+  const links = await w.tx
+    .delete(memoryRequests)
+    .where(eq(memoryRequests.key_hash, keyHash(w.tenantId, entry.key)))
+    .returning();
+  w.append({ event: 'memory.erased', actorId, payload: { entry_id: entry.id, requests: links.length } });
+  w.announce({ topic: 'memory', id: entry.id });
+  return links.map((link) => link.request_id);
 }

@@ -1,11 +1,10 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
-import { withTenant } from '@/lib/db/transaction';
 import { evaluate, freshContext, prepare } from '@/lib/engine';
 import { acceptPolicy } from '@/lib/engine/policy-files/accept';
 import { judgeToolCall } from '@/lib/judges';
 import { dataDir } from '@/lib/runtime/settings';
 import type { Trial, TrialBody } from '@/lib/wire/policy';
-import { handlerOf } from '../extensions';
+import { firstFacts } from '../kinds';
 import { policyAt } from './stored-policy';
 
 const NO_AGENT = '00000000-0000-0000-0000-000000000000';
@@ -19,15 +18,12 @@ export async function tryProposal(
   const { tenantId } = actor;
   const policy = document ? acceptPolicy(document) : await policyAt(tenantId, actor.policyVersion);
   const agent = { id: NO_AGENT, name };
-  const { admit, facts } = handlerOf(sent.kind);
   const withoutModel = { ...policy, runs: { ...policy.runs, intent_model: undefined } };
-  const raw = (await admit?.({ tenantId, agent, policy: withoutModel, proposal: sent })) ?? sent;
-  const { proposal, context } = prepare(raw, policy, {
+  const { proposal, context } = prepare(sent, policy, {
     ...freshContext(name, new Date().toISOString()),
     agent,
     guard_paths: [dataDir()],
-    facts:
-      facts && (await withTenant(tenantId, (tx) => facts(tx, { tenantId, agent, policy, proposal: raw }))),
+    facts: await firstFacts({ tenantId, agent, policy: withoutModel, proposal: sent }),
   });
   const { verdict, needs } = evaluate(proposal, policy, context);
 

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { conflict, type Problem } from '@/lib/core/errors';
+import { secondsAfter } from '@/lib/core/time';
 import type { Origin, Status } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
-import type { Case } from '../extension';
-import { handlerOf } from '../extensions';
+import { handlerOf } from '../kinds';
+import type { Case } from '../kinds/handler';
 import { routingFor } from '../team/routing';
-import { changeRequest, currentRequest, markReceived, publishChange, secondsAfter } from './change';
+import { changeRequest, currentRequest, markReceived, publishChange } from './change';
 import { confirm, type Judged, judgedColumns } from './judging';
 import { Precedents } from './precedents';
 import type { Attempt } from './tallies';

@@ -1,22 +1,22 @@
 import { eq } from 'drizzle-orm';
-import type { Kind } from '@/lib/core/vocabulary';
+import { secondsAfter } from '@/lib/core/time';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { SYSTEM, type Write } from '@/lib/ledger/writer';
 import type { Proposal } from '@/lib/wire/proposal';
-import type { Change } from '../extension';
-import { extensions } from '../extensions';
+import { isRedeemable } from '@/lib/wire/proposal';
+import { considerDrill } from '../drills/consider';
+import { handlerOf } from '../kinds';
+import type { Change } from '../kinds/handler';
+import { undoLabelsOfEdited } from '../labels/follow';
+import { notifyOf } from '../notifications/notify';
+import { recordUses } from '../sessions/follow';
 import { addToTotals } from './tallies';
-
-/** An answer or a memory takes effect in the transaction that approves it, so it has nothing to redeem. */
-export const isRedeemable = (kind: Kind): boolean => kind !== 'answer' && kind !== 'memory_write';
 
 export const isOpen = ({ status, kind }: RequestRow): boolean =>
   status === 'held' || (status === 'approved' && isRedeemable(kind));
 
 export const isOverdue = (request: RequestRow, now: Date): boolean =>
   isOpen(request) && request.expires_at !== null && request.expires_at <= now;
-
-export const secondsAfter = (time: Date, seconds: number) => new Date(time.getTime() + seconds * 1000);
 
 function goesAhead({ before, after }: Change): boolean {
   if (after.origin !== 'live' || before?.status === after.status) return false;
@@ -31,7 +31,11 @@ export async function publishChange(
 ): Promise<void> {
   const { id, kind, status, agent_id } = change.after;
   if (amounts && goesAhead(change)) await addToTotals(write, agent_id, amounts);
-  for (const extension of extensions()) await extension.onChange?.(write, change);
+  await handlerOf(kind).follow?.(write, change);
+  await recordUses(write, change);
+  await undoLabelsOfEdited(write, change);
+  await considerDrill(write, change);
+  await notifyOf(write, change);
   write.announce({ topic: 'request', id, kind, status });
 }
 

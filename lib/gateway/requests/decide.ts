@@ -4,7 +4,7 @@ import type { RequestRow, StoredVote } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
-import { handlerOf } from '../extensions';
+import { handlerOf } from '../kinds';
 import { refusalToDecide, routingFor } from '../team/routing';
 import { actOn, wrongStatus } from './act';
 import { changeRequest } from './change';

@@ -9,8 +9,7 @@ import { actionOf } from '@/lib/engine';
 import type { Write } from '@/lib/ledger/writer';
 import { containsMask, maskProposal } from '@/lib/masking';
 import type { Proposal } from '@/lib/wire/proposal';
-import type { Case } from '../extension';
-import { handlerOf } from '../extensions';
+import type { Case } from '../kinds/handler';
 import { policyAt } from '../policy/stored-policy';
 import { routingFor } from '../team/routing';
 import { changeRequest } from './change';
@@ -54,7 +53,6 @@ export async function judgeEdit(actor: Actor, id: string, edit: Proposal): Promi
   const proposal = inPlaceOf(shown, edit);
   const policy = await policyAt(tenantId, policyVersion);
   const subject = { tenantId, agent: request.context.agent, policy, proposal, requestId: id };
-  subject.proposal = (await handlerOf(edit.kind).admit?.(subject)) ?? proposal;
   const digest = digestOf(tenantId, proposal);
   const judged = await judge(subject, { mode: 'enforce' }, { ...request, digest });
   return { subject, digest, judged, policyVersion };

@@ -3,9 +3,13 @@ import { type Actor, requireScope } from '@/lib/auth/actor';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { type ErasureCause, erasePayloads } from '@/lib/ledger/erase';
 import type { Write } from '@/lib/ledger/writer';
+import { SYSTEM } from '@/lib/ledger/writer';
+import { KINDS } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 import type { Verdict } from '@/lib/wire/verdict';
-import { extensions } from '../extensions';
+import { handlerOf } from '../kinds';
+import { eraseLabelNotes } from '../labels/follow';
+import { eraseSources } from '../sessions/follow';
 import { actOn } from './act';
 import { changeRequest, currentRequest, isOpen } from './change';
 
@@ -57,7 +61,12 @@ export async function eraseRequests(
       await changeRequest(write, row, { event: 'request.withdrawn', actorId, set: { status: 'withdrawn' } }),
     );
   }
-  for (const extension of extensions()) await extension.onErase?.(write, ids, cause);
+  for (const kind of KINDS) {
+    const quoting = await handlerOf(kind).erase?.(write, ids, cause);
+    await eraseRequests(write, SYSTEM, quoting ?? [], cause);
+  }
+  await eraseSources(write, ids);
+  await eraseLabelNotes(write, ids);
   const last_seq = await erasePayloads(write, actorId, ids, cause);
   for (const row of rows) {
     const set = { ...withoutText(row), erased_at: write.now, last_seq };

@@ -1,7 +1,8 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
+import { secondsAfter } from '@/lib/core/time';
 import type { GateRequest } from '@/lib/wire/request';
 import { actOn, wrongStatus } from './act';
-import { changeRequest, secondsAfter } from './change';
+import { changeRequest } from './change';
 
 /** Gives people more time to decide. */
 export function extendHold(actor: Actor, id: string, seconds: number): Promise<GateRequest> {

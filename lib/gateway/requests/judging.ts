@@ -6,11 +6,13 @@ import type { Evaluation, Need } from '@/lib/engine/types';
 import type { Write } from '@/lib/ledger/writer';
 import { askReviewer, askSensor } from '@/lib/models';
 import { dataDir } from '@/lib/runtime/settings';
+import type { Finding } from '@/lib/wire/finding';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context, Verdict } from '@/lib/wire/verdict';
-import type { Case } from '../extension';
-import { extensions, handlerOf } from '../extensions';
+import { firstFacts, handlerOf } from '../kinds';
+import type { Case } from '../kinds/handler';
 import { policyAt } from '../policy/stored-policy';
+import { governedFindings } from '../runs/findings';
 import { evaluate, prepare } from '../side-thread';
 import { searchVector } from './search';
 import { type Attempt, readCounters, readTotals } from './tallies';
@@ -38,23 +40,37 @@ async function supply(need: Need, { tenantId, policy }: Case, attempt: Attempt, 
   }
 }
 
-async function openingContext(subject: Case, { mode, paused }: Standing): Promise<Context> {
+async function openingContext(
+  subject: Case,
+  { mode, paused }: Standing,
+  finding?: Finding,
+): Promise<Context> {
   const { id, name } = subject.agent;
   const context: Context = { now: new Date().toISOString(), agent: { id, name }, mode };
   if (paused) context.paused = true;
   if (subject.proposal.kind === 'tool_call') context.guard_paths = [dataDir()];
-  const { facts } = handlerOf(subject.proposal.kind);
-  if (facts) context.facts = await withTenant(subject.tenantId, (tx) => facts(tx, subject));
-  for (const extension of extensions()) {
-    const found = (await extension.findings?.(subject)) ?? [];
-    if (found.length > 0) context.added_findings = [...(context.added_findings ?? []), ...found];
-  }
-  return context;
+  const facts = await firstFacts(subject);
+  if (facts) context.facts = facts;
+  return { ...context, ...(finding ? { added_findings: [finding] } : await governedFindings(subject)) };
+}
+
+interface Options {
+  askModels?: boolean;
+  finding?: Finding;
 }
 
 /** Judges a raw proposal. It comes before the lock, because it may wait on a model. */
-export async function judge(subject: Case, standing: Standing, attempt: Attempt, { askModels = true } = {}) {
-  const prepared = await prepare(subject.proposal, subject.policy, await openingContext(subject, standing));
+export async function judge(
+  subject: Case,
+  standing: Standing,
+  attempt: Attempt,
+  { askModels = true, finding }: Options = {},
+) {
+  const prepared = await prepare(
+    subject.proposal,
+    subject.policy,
+    await openingContext(subject, standing, finding),
+  );
   const supplied = new Set<Need>(askModels ? [] : ['sensor', 'review']);
   for (let context = prepared.context; ; ) {
     const { verdict, needs } = await evaluate(prepared.proposal, subject.policy, context);
@@ -76,7 +92,7 @@ async function freshContext(
   if (!facts && !context.totals && !context.counters) return context;
   await write.flush();
   const fresh = { ...context };
-  if (facts) fresh.facts = await facts(write.tx, subject);
+  if (facts) fresh.facts = await facts(write.tx, subject, context.facts);
   if (context.totals) fresh.totals = await readTotals(write.tx, attempt.agent_id);
   if (context.counters) fresh.counters = await readCounters(write.tx, attempt);
   return fresh;

@@ -3,9 +3,10 @@ import { conflict, type Problem } from '@/lib/core/errors';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
+import { isRedeemable, traitsOf } from '@/lib/wire/proposal';
 import type { GateRequest, Outcome, OutcomeBody } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
-import { changeRequest, isRedeemable } from './change';
+import { changeRequest } from './change';
 
 /** Records how an action went, once. The same report again is no conflict. `detail` is masked already. */
 export async function recordOutcome(
@@ -38,7 +39,7 @@ export async function recordOutcome(
 
 export function reportOutcome(actor: Actor, id: string, body: OutcomeBody): Promise<GateRequest> {
   return actOnOwn(actor, id, async (write, request) =>
-    request.kind === 'app_action'
+    traitsOf(request.kind).redeemer === 'app'
       ? conflict('not_the_app', 'Only the app reports how an app action went.')
       : recordOutcome(write, actor.id, request, body),
   );

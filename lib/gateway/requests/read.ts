@@ -8,9 +8,9 @@ import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Page } from '@/lib/wire/page';
 import type { GateRequest, RequestFilter } from '@/lib/wire/request';
+import { storedSessionId } from '../sessions/key';
 import { inEnvironment } from './place';
 import { matching } from './search';
-import { storedSessionId } from './submit';
 import { toWire } from './view';
 
 const { search, ...shownColumns } = getTableColumns(requests);

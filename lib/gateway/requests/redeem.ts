@@ -3,6 +3,7 @@ import { conflict, type Problem } from '@/lib/core/errors';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Proposal } from '@/lib/wire/proposal';
+import { traitsOf } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest } from './change';
@@ -48,7 +49,7 @@ export async function redeem(
   const redeemKey = idempotencyKey ? hashIdempotencyKey(agent.id, idempotencyKey) : null;
 
   return actOnOwn(actor, id, async (write, request) => {
-    if (request.kind !== 'tool_call' && request.kind !== 'run') {
+    if (traitsOf(request.kind).redeemer !== 'agent') {
       return conflict('not_redeemable', `An agent does not redeem a request of the kind ${request.kind}.`);
     }
     const isRepeat = request.status === 'redeemed' && redeemKey !== null && request.redeem_key === redeemKey;

@@ -1,12 +1,11 @@
 import { type Actor, type AgentIdentity, requireAgent } from '@/lib/auth/actor';
-import { storable } from '@/lib/db/schema/columns';
 import { commitGrouped } from '@/lib/ledger/writer';
-import { maskText } from '@/lib/masking';
 import { metrics } from '@/lib/runtime/metrics';
+import type { Finding } from '@/lib/wire/finding';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
-import { handlerOf } from '../extensions';
 import { policyAt } from '../policy/stored-policy';
+import { storedSessionId } from '../sessions/key';
 import { type Arrival, recordArrivals } from './arrival';
 import { digestOf, hashIdempotencyKey } from './digest';
 import { judge } from './judging';
@@ -15,17 +14,17 @@ import { toWire } from './view';
 export interface Entrance extends Pick<Arrival, 'origin' | 'past'> {
   agent: Pick<AgentIdentity, 'id' | 'name' | 'mode' | 'paused'>;
   idempotencyKey?: string;
+  /** Why the gateway itself asks. It stands in for the session's rules, and no agent can send it. */
+  finding?: Finding;
 }
 
 type Submitter = Pick<Actor, 'id' | 'tenantId' | 'policyVersion' | 'tenantPaused'>;
-
-export const storedSessionId = (sessionId: string): string => storable(maskText(sessionId));
 
 /** Judges and records a proposal of any origin. The caller has checked that the actor may do so. */
 export async function enter(
   actor: Submitter,
   raw: Proposal,
-  { agent, origin, past, idempotencyKey }: Entrance,
+  { agent, origin, past, idempotencyKey, finding }: Entrance,
 ) {
   const { tenantId } = actor;
   const isLive = origin === 'live';
@@ -39,8 +38,7 @@ export async function enter(
 
   for (let policyVersion = actor.policyVersion; ; ) {
     const subject = { tenantId, agent, policy: await policyAt(tenantId, policyVersion), proposal: raw };
-    subject.proposal = (await handlerOf(raw.kind).admit?.(subject)) ?? raw;
-    const judged = await judge(subject, standing, attempt, { askModels: isLive });
+    const judged = await judge(subject, standing, attempt, { askModels: isLive, finding });
     const arrival = { actorId: actor.id, subject, attempt, judged, policyVersion, origin, keyHash, past };
     const { value, receipt } = await commitGrouped(tenantId, recordArrivals, arrival);
     if ('request' in value) {

@@ -1,6 +1,5 @@
 import { withTenant } from '@/lib/db/transaction';
 import { type Conduct, conductOf } from '@/lib/judges/run/conduct';
-import type { Governance } from '@/lib/judges/run/handling';
 import { logFindings } from '@/lib/judges/run/log';
 import {
   limitFindings,
@@ -13,19 +12,12 @@ import { readToolCall } from '@/lib/judges/tool-call/read';
 import { maskJson } from '@/lib/masking';
 import { classesOf, findSensitive } from '@/lib/masking/redact/apply';
 import { guardSettingsOf } from '@/lib/policy/built-in';
-import type { Finding } from '@/lib/wire/finding';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
-import type { Proposal } from '@/lib/wire/proposal';
-import type { Case } from '../extension';
-import { storedSessionId } from '../requests/submit';
+import type { Context } from '@/lib/wire/verdict';
+import type { Case } from '../kinds/handler';
+import { storedSessionId } from '../sessions/key';
 import { type Governed, governanceOf } from './governance';
 import { historyOf } from './history';
-
-/** The gateway's own requests to release text, by identity, so that no agent can pass a call off as one. */
-export const releases = new WeakMap<Proposal, Finding>();
-
-/** What governed each arriving proposal, for the record of its adapter's use. */
-export const governedBy = new WeakMap<Proposal, Governance>();
 
 /** A memory is read as an instruction by every later session. */
 const REMEMBERING: Conduct = { reads: [], hosts: [], change: { reach: 'instructions' } };
@@ -46,21 +38,18 @@ async function afterReading({ tenantId, agent, proposal }: Case, conduct: Conduc
 }
 
 /** What a proposal's adapters, its run and its session's past add. With none of them it costs no query. */
-export async function governedFindings(subject: Case): Promise<Finding[]> {
+export async function governedFindings(subject: Case): Promise<Pick<Context, 'added_findings' | 'session'>> {
   const { proposal } = subject;
-  if (proposal.kind !== 'tool_call' && proposal.kind !== 'memory_write') return [];
-  const release = releases.get(proposal);
-  if (release) return [release];
+  if (proposal.kind !== 'tool_call' && proposal.kind !== 'memory_write') return {};
 
   const context = proposal.kind === 'tool_call' ? proposal.context : undefined;
   const claims = { run_id: proposal.parent_id, adapter_id: context?.adapter_id, client: context?.client };
   const governed = await governanceOf(subject, claims);
   if (governed.fault) {
     const { code, sentence } = governed.fault;
-    return [{ rule_id: `run.${code}`, category: 'runtime', decision: 'BLOCK', sentence }];
+    return { added_findings: [{ rule_id: `run.${code}`, category: 'runtime', decision: 'BLOCK', sentence }] };
   }
-  if (governed.adapters.length === 0 && governed.settings.untrusted_input === 'off') return [];
-  governedBy.set(proposal, governed);
+  if (governed.adapters.length === 0 && governed.settings.untrusted_input === 'off') return {};
 
   const isCall = proposal.kind === 'tool_call';
   const conduct = isCall ? conductOfCall(proposal, subject) : REMEMBERING;
@@ -68,7 +57,7 @@ export async function governedFindings(subject: Case): Promise<Finding[]> {
   const classes = governed.adapters.length > 0 ? classesOf(findSensitive(content)) : [];
   const aside =
     isCall && governed.adapters.length > 0 ? classesOf(findSensitive([proposal.goal, context])) : [];
-  return [
+  const found = [
     ...limitFindings(conduct, governed, governed.run?.level),
     ...redactionFindings(
       classes,
@@ -78,4 +67,6 @@ export async function governedFindings(subject: Case): Promise<Finding[]> {
     ...(await afterReading(subject, conduct, governed)),
     ...(isCall ? logFindings([...new Set([...classes, ...aside])], governed) : []),
   ];
+  const { adapters, policies } = governed;
+  return { session: { adapters, policies }, ...(found.length > 0 && { added_findings: found }) };
 }

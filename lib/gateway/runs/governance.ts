@@ -7,7 +7,7 @@ import { missingPolicies, RUNTIME_OF_CLIENT } from '@/lib/judges/run/registry';
 import { maskText } from '@/lib/masking';
 import type { SideEffectLevel } from '@/lib/wire/redaction';
 import type { RunPlan } from '@/lib/wire/runs';
-import type { Case } from '../extension';
+import type { Case } from '../kinds/handler';
 import { cachedRegistry } from './registry';
 
 /** What an agent says about where a call comes from. Each claim can only add an adapter. */

@@ -8,11 +8,11 @@ import type { Read } from '@/lib/judges/run/session';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { guardSettingsOf } from '@/lib/policy/built-in';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
-import { keyedHash } from '@/lib/runtime/secrets';
 import { singleton } from '@/lib/runtime/singleton';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Counts } from '@/lib/wire/redaction';
 import type { SourceRead } from '@/lib/wire/runs';
+import { sessionKey } from '../sessions/key';
 import { planOf, wentAhead } from './governance';
 
 const LOADED_AT_ONCE = 200;
@@ -26,9 +26,6 @@ export interface Scope {
   /** Only what came before this ledger entry. */
   before?: number;
 }
-
-export const sessionKey = (agentId: string, sessionId: string): string =>
-  keyedHash('session', `${agentId}\n${sessionId}`);
 
 /** What a request's text says, which is costly to work out and changes only with its digest. */
 interface Gist {

@@ -10,17 +10,17 @@ import { write } from '@/lib/ledger/writer';
 import { type Found, MASK_ALL } from '@/lib/masking/redact/apply';
 import { fence } from '@/lib/masking/redact/fence';
 import { keyedHash } from '@/lib/runtime/secrets';
+import type { Finding } from '@/lib/wire/finding';
 import type { Source } from '@/lib/wire/kinds/run';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Stage } from '@/lib/wire/redaction';
 import type { Redacted } from '@/lib/wire/runs';
 import { policyAt } from '../policy/stored-policy';
 import { redeem } from '../requests/redeem';
-import { storedSessionId, submit } from '../requests/submit';
+import { enter } from '../requests/submit';
+import { sessionKey, storedSessionId } from '../sessions/key';
 import { flagInstructions, redact } from '../side-thread';
-import { releases } from './findings';
 import { type Claims, type Governed, governanceOf, planOf } from './governance';
-import { sessionKey } from './history';
 
 const MOST_EXCERPTS = 20;
 const AROUND_A_VALUE = 60;
@@ -72,14 +72,15 @@ async function askToRelease(actor: Actor, screening: Screening, rule: Rule, foun
     ...(run_id && { parent_id: run_id }),
   };
   const sentence = sentenceFor(rule, stage);
-  releases.set(call, {
+  const finding: Finding = {
     rule_id: 'run.redaction_approval',
     category: 'runtime',
     decision: 'HUMAN_APPROVAL',
     sentence,
-  });
+  };
 
-  const { id: request_id, status, reason, edited } = await submit(actor, call);
+  const { request } = await enter(actor, call, { agent: requireAgent(actor), origin: 'live', finding });
+  const { id: request_id, status, reason, edited } = request;
   if (status === 'held') return { status, reason: sentence, request_id };
   if (status !== 'approved') return { status: 'blocked', reason, request_id };
   if (edited)

@@ -9,8 +9,8 @@ import { readHead } from '@/lib/ledger/head';
 import type { RequestFilter } from '@/lib/wire/request';
 import type { RunReceipt, Session } from '@/lib/wire/runs';
 import { filterCondition, visibleTo } from '../requests/read';
-import { storedSessionId } from '../requests/submit';
-import { historyOf, sessionKey } from './history';
+import { sessionKey, storedSessionId } from '../sessions/key';
+import { historyOf } from './history';
 import { evidenceOf } from './records';
 import { readRegistry } from './registry';
 

@@ -1,17 +1,33 @@
 import { randomUUID } from 'node:crypto';
 import { and, eq, lte, sql } from 'drizzle-orm';
+import { secondsAfter } from '@/lib/core/time';
 import { canExpire, requests } from '@/lib/db/schema/requests';
 import { tasks } from '@/lib/db/schema/tenants';
 import { callDefiner } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import { log } from '@/lib/runtime/log';
-import { extensions } from '../extensions';
-import { expire, secondsAfter } from '../requests/change';
+import { expireUnclaimed } from '../apps/claim';
+import { runScheduledDrill } from '../oversight/drills';
+import { expire } from '../requests/change';
+import { escalate } from '../team/escalate';
+import { sendPlannedPush } from '../team/push/send';
+import { sweep } from '../team/push/sweep';
+import { deliverWebhook } from '../team/webhooks/deliver';
+import type { TaskHandler, TaskName } from './schedule';
 
 const BATCH = 50;
 /** A task whose server died runs again after this long. */
 const LEASE_SECONDS = 25;
 const MAX_BACKOFF_SECONDS = 3600;
+
+const TASKS: Partial<Record<string, TaskHandler>> = {
+  'apps.unclaimed': expireUnclaimed,
+  drill: runScheduledDrill,
+  'push.send': sendPlannedPush,
+  'push.sweep': sweep,
+  'routing.escalate': escalate,
+  'webhook.deliver': deliverWebhook,
+} satisfies Record<TaskName, TaskHandler>;
 
 type Claimed = typeof tasks.$inferSelect;
 
@@ -44,7 +60,7 @@ function claim(write: Write, asOf: Date): Promise<Claimed[]> {
 async function run({ tenant_id: tenantId, name, key, data, attempts, lease }: Claimed): Promise<void> {
   let again: Date | undefined;
   try {
-    const handler = extensions().find((extension) => extension.tasks?.[name])?.tasks?.[name];
+    const handler = TASKS[name];
     if (!handler) throw new Error('No handler has this name.');
     again = (await handler({ tenantId, key, data, attempt: attempts }))?.again;
   } catch (error) {

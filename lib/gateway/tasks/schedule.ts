@@ -3,9 +3,23 @@ import type { Json } from '@/lib/core/json';
 import { tasks } from '@/lib/db/schema/tenants';
 import type { Write } from '@/lib/ledger/writer';
 
+/** Stored in `tasks` rows, so a name never changes. */
+export type TaskName =
+  'apps.unclaimed' | 'drill' | 'push.send' | 'push.sweep' | 'routing.escalate' | 'webhook.deliver';
+
+export interface Task {
+  tenantId: string;
+  key: string;
+  data: Json;
+  /** 1 the first time. */
+  attempt: number;
+}
+
+/** Runs outside any transaction, at least once. A throw is retried with back-off; `again` runs it at that time. */
+export type TaskHandler = (task: Task) => Promise<{ again: Date } | undefined>;
+
 interface NewTask {
-  /** A name in some extension's `tasks`. */
-  name: string;
+  name: TaskName;
   /** Scheduling the same name and key again replaces the task. */
   key: string;
   data?: Json;
@@ -24,6 +38,6 @@ export async function schedule(
     .onConflictDoUpdate({ target: [tasks.tenant_id, tasks.name, tasks.key], set });
 }
 
-export async function unschedule(write: Write, name: string, key: string): Promise<void> {
+export async function unschedule(write: Write, name: TaskName, key: string): Promise<void> {
   await write.tx.delete(tasks).where(and(eq(tasks.name, name), eq(tasks.key, key)));
 }

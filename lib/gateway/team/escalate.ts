@@ -1,19 +1,7 @@
-import type { RequestRow } from '@/lib/db/schema/requests';
-import { SYSTEM, type Write, write } from '@/lib/ledger/writer';
-import type { Change, TaskHandler } from '../extension';
+import { SYSTEM, write } from '@/lib/ledger/writer';
 import { changeRequest, currentRequest } from '../requests/change';
-import { schedule } from '../tasks/schedule';
-
-export const ESCALATE = 'routing.escalate';
-
-const escalationOf = (request: RequestRow | null | undefined) =>
-  request?.status === 'held' ? request.routing?.escalate : undefined;
-
-export async function planEscalation(write: Write, { before, after }: Change): Promise<void> {
-  const at = escalationOf(after)?.at;
-  if (at && at !== escalationOf(before)?.at)
-    await schedule(write, { name: ESCALATE, key: after.id, at: new Date(at) });
-}
+import type { TaskHandler } from '../tasks/schedule';
+import { escalationOf } from './routing';
 
 /** The clock alone lets the others decide. This records that moment, which is what notifies them. */
 export const escalate: TaskHandler = ({ tenantId, key }) =>

@@ -5,6 +5,7 @@ import { findUser, hashPassword, requirePassword } from '@/lib/auth/passwords';
 import { singleSignOn } from '@/lib/auth/single-sign-on';
 import { badInput, conflict, isProblem, notFound } from '@/lib/core/errors';
 import { isUuid, parseInput } from '@/lib/core/parse';
+import { secondsAfter } from '@/lib/core/time';
 import { memberships } from '@/lib/db/schema/access';
 import { invitations } from '@/lib/db/schema/team';
 import { tenants } from '@/lib/db/schema/tenants';
@@ -19,7 +20,6 @@ import {
   passwordBody,
 } from '@/lib/wire/team';
 import { addMember, createUser } from '../access/members';
-import { secondsAfter } from '../requests/change';
 import { newCode, readCode, usable } from './codes';
 import { readRoster } from './roster';
 

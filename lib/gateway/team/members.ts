@@ -11,8 +11,7 @@ import type { Member } from '@/lib/wire/team';
 import { revokeKeys } from '../access/keys';
 import { changeRequest } from '../requests/change';
 import { revokeInvitations } from './invitations';
-import { liveSubscriptions } from './push/subscriptions';
-import { requestSweep } from './push/sweep';
+import { liveSubscriptions, requestSweep } from './push/subscriptions';
 import { type Colleague, canApprove, readRoster } from './roster';
 
 const toMember = (member: Colleague): Member => ({ ...member, joined_at: member.joined_at.toISOString() });

@@ -4,6 +4,7 @@ import { type Actor, requirePerson } from '@/lib/auth/actor';
 import { insertSession } from '@/lib/auth/sessions';
 import { isProblem, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
+import { secondsAfter } from '@/lib/core/time';
 import { sessions, users } from '@/lib/db/schema/access';
 import { pairings } from '@/lib/db/schema/team';
 import { tenants } from '@/lib/db/schema/tenants';
@@ -11,7 +12,6 @@ import { type Tx, withTenant } from '@/lib/db/transaction';
 import { write } from '@/lib/ledger/writer';
 import { isLoopback } from '@/lib/runtime/settings';
 import type { NewPairing, Pairing, PairingOffer } from '@/lib/wire/team';
-import { secondsAfter } from '../requests/change';
 import { asUser } from './as-user';
 import { newCode, readCode, usable } from './codes';
 

@@ -7,7 +7,9 @@ import { listOf } from '@/lib/policy/rules/schema';
 import { anyFits } from '@/lib/policy/rules/subject';
 import { canBeMet, type Route } from '@/lib/policy/sections/routing';
 import type { Routing } from '@/lib/wire/request';
+import type { Change } from '../kinds/handler';
 import { placeOf } from '../requests/place';
+import { schedule } from '../tasks/schedule';
 import { decidersAt, isAmong, ownerOf, readRoster } from './roster';
 
 function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {
@@ -84,4 +86,13 @@ export async function refusalToDecide(
     return forbidden('This is your own agent, so someone else must approve.', 'own_request');
   }
   return undefined;
+}
+
+export const escalationOf = (request: RequestRow | null | undefined) =>
+  request?.status === 'held' ? request.routing?.escalate : undefined;
+
+export async function planEscalation(write: Write, { before, after }: Change): Promise<void> {
+  const at = escalationOf(after)?.at;
+  if (at && at !== escalationOf(before)?.at)
+    await schedule(write, { name: 'routing.escalate', key: after.id, at: new Date(at) });
 }

@@ -13,7 +13,7 @@ import { boundAdapters, contentOf, planRun, type RunFacts } from './plan';
 
 const SENSITIVE: DataClass[] = ['restricted', 'pii', 'financial', 'health', 'child_minor', 'secrets'];
 
-const NO_FACTS: RunFacts = {
+export const NO_FACTS: RunFacts = {
   adapters: [],
   primitives: [],
   policies: [],

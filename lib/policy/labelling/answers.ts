@@ -1,5 +1,4 @@
 import { parseInput } from '@/lib/core/parse';
-import type { Kind } from '@/lib/core/vocabulary';
 import {
   type Answers,
   CANNOT_TELL,
@@ -11,6 +10,8 @@ import {
   RISK_KEYS,
   riskAnswersSchema,
 } from '@/lib/wire/labels';
+import type { Kind } from '@/lib/wire/proposal';
+import { traitsOf } from '@/lib/wire/proposal';
 import { QUESTIONS } from '../questions';
 
 export interface Question {
@@ -37,7 +38,7 @@ export const ROUTINE: Answers = {
   warning_right: 1,
 };
 
-export const isSpoken = (kind: Kind): boolean => kind === 'answer' || kind === 'memory_write';
+export const isSpoken = (kind: Kind): boolean => traitsOf(kind).spoken === true;
 
 export const keysFor = (kind: Kind): QuestionKey[] => (isSpoken(kind) ? GATE_KEYS : RISK_KEYS);
 

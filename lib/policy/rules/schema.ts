@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
-import { DECISIONS, ENVIRONMENTS, KINDS } from '@/lib/core/vocabulary';
+import { DECISIONS, ENVIRONMENTS } from '@/lib/core/vocabulary';
 import { jsonObject } from '@/lib/wire/kinds/common';
+import { KINDS } from '@/lib/wire/proposal';
 import { EFFECT_TYPES } from '../reading';
 import { parseCondition } from './condition';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { KINDS } from '@/lib/core/vocabulary';
+import { KINDS } from '@/lib/wire/proposal';
 import type { Finding } from '@/lib/wire/finding';
 import { environmentWord, listOf, phrase, seconds, word } from '../rules/schema';
 import { anyFits } from '../rules/subject';

@@ -1,6 +1,6 @@
 import { createPublicKey, verify } from 'node:crypto';
 import { expect, test, vi } from 'vitest';
-import { teamExtension } from '@/lib/gateway/team/extension';
+import { notifyOf } from '@/lib/gateway/notifications/notify';
 import { bash, newTenant, ownerQuery, RISKY, runDueWork, tablesContaining } from '../../support/app';
 import { startPushService } from '../../support/receivers';
 import { allowed, member, risky, settle, vote } from './support';
@@ -175,6 +175,6 @@ test('a request that is let through, or is not live, never touches the transacti
     [null, { origin: 'drill', status: 'held' }],
     [null, { origin: 'offline', status: 'blocked' }],
   ]) {
-    await expect(teamExtension.onChange(untouchable, { event, before, after })).resolves.toBeUndefined();
+    await expect(notifyOf(untouchable, { event, before, after })).resolves.toBeUndefined();
   }
 });

@@ -1,9 +1,10 @@
 // Any stored request, judged again under its own policy, gives its stored verdict.
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { DECISIONS, KINDS, STATUSES } from '@/lib/core/vocabulary';
+import { DECISIONS, STATUSES } from '@/lib/core/vocabulary';
 import { ENGINE_VERSION, evaluate, freshContext, prepare } from '@/lib/engine';
 import { DEFAULT_POLICY, parsePolicy } from '@/lib/policy/document';
+import { KINDS } from '@/lib/wire/proposal';
 import { bash, ownerQuery, RISKY, runDueWork } from '../../support/app';
 import { EVIDENCE, PAYOUT, steppedClaims } from '../../support/apps';
 import { anAdapter, anIntent, aPolicy, aPrimitive, aReader } from '../../support/pwcli';

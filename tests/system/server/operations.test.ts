@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { KINDS } from '@/lib/core/vocabulary';
+import { KINDS } from '@/lib/wire/proposal';
 import { emptyDataFolder } from '../../support/data-folder';
 import { postgresPrograms, startPostgres } from '../../support/postgres-server';
 import { scratchFolder } from '../../support/scratch';

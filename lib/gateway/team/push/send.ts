@@ -1,5 +1,6 @@
 import { type Actor, requirePerson } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
+import { secondsAfter } from '@/lib/core/time';
 import { pushSubscriptions } from '@/lib/db/schema/team';
 import { withTenant } from '@/lib/db/transaction';
 import { write } from '@/lib/ledger/writer';
@@ -8,12 +9,9 @@ import { type PushMessage, sendPush } from '@/lib/notify/push';
 import { pushMessageFor } from '@/lib/notify/wording';
 import { decrypt } from '@/lib/runtime/secrets';
 import type { PushTest } from '@/lib/wire/notifications';
-import type { TaskHandler } from '../../extension';
-import { secondsAfter } from '../../requests/change';
+import type { TaskHandler } from '../../tasks/schedule';
 import { describeRequest } from '../describe';
 import { isSameRow, liveSubscriptions, type SubscriptionRow } from './subscriptions';
-
-export const PUSH_SEND = 'push.send';
 
 const RETRY_SECONDS = [5, 30, 120, 600];
 

@@ -3,13 +3,14 @@ import { type Actor, requirePerson } from '@/lib/auth/actor';
 import { sessions } from '@/lib/db/schema/access';
 import { pushSubscriptions } from '@/lib/db/schema/team';
 import { type Tx, withTenant } from '@/lib/db/transaction';
+import type { Write } from '@/lib/ledger/writer';
 import { write } from '@/lib/ledger/writer';
 import { resolvePublic } from '@/lib/net/safe-fetch';
 import { checkPushKeys, vapidKeys } from '@/lib/notify/push';
 import { encrypt, keyedHash } from '@/lib/runtime/secrets';
 import type { PushState, Subscription } from '@/lib/wire/notifications';
+import { schedule } from '../../tasks/schedule';
 import { asUser } from '../as-user';
-import { requestSweep } from './sweep';
 
 export type SubscriptionRow = typeof pushSubscriptions.$inferSelect;
 
@@ -75,3 +76,12 @@ export async function unsubscribe(actor: Actor): Promise<PushState> {
 /** Not the device's newer subscription, if it has made one since this row was read. */
 export const isSameRow = ({ session_id, endpoint_hash }: SubscriptionRow) =>
   and(eq(pushSubscriptions.session_id, session_id), eq(pushSubscriptions.endpoint_hash, endpoint_hash));
+
+const asked = new WeakSet<Write>();
+
+export async function requestSweep(write: Write): Promise<void> {
+  if (asked.has(write)) return;
+  if ((await write.tx.$count(pushSubscriptions)) === 0) return;
+  asked.add(write);
+  await schedule(write, { name: 'push.sweep', key: '' });
+}

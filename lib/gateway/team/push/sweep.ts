@@ -1,29 +1,17 @@
 import { and, asc, eq, gt, inArray, notInArray } from 'drizzle-orm';
+import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { agents } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { pushAlerts, pushSubscriptions } from '@/lib/db/schema/team';
 import { type Write, write } from '@/lib/ledger/writer';
 import { type Hold, type Plan, planPushes } from '@/lib/notify/plan';
-import { PAUSED_RULE } from '../../access/pause';
-import type { TaskHandler } from '../../extension';
+import type { TaskHandler } from '../../tasks/schedule';
 import { schedule } from '../../tasks/schedule';
 import { type Colleague, canApprove, decidersAt, isAmong, readRoster } from '../roster';
-import { PUSH_SEND } from './send';
 import { isSameRow, liveSubscriptions } from './subscriptions';
 
 // A change only asks for a sweep. The sweep compares what each person was told with what now waits for them, so
 // bursts, pauses, escalation, edits and role changes need no case of their own.
-
-export const PUSH_SWEEP = 'push.sweep';
-
-const asked = new WeakSet<Write>();
-
-export async function requestSweep(write: Write): Promise<void> {
-  if (asked.has(write)) return;
-  if ((await write.tx.$count(pushSubscriptions)) === 0) return;
-  asked.add(write);
-  await schedule(write, { name: PUSH_SWEEP, key: '' });
-}
 
 function readHolds({ tx, now }: Write) {
   const { id, agent_id, routing, votes, rule_ids, created_at, expires_at } = requests;
@@ -102,7 +90,7 @@ async function sweepTenant(write: Write): Promise<{ again: Date } | undefined> {
       // Keyed by tag, so that newer word replaces a push that is still being retried.
       for (const push of plan.pushes) {
         const data = { ...push, user_id: person.id, session_id, count: holds.length };
-        await schedule(write, { name: PUSH_SEND, key: `${session_id} ${push.tag}`, data });
+        await schedule(write, { name: 'push.send', key: `${session_id} ${push.tag}`, data });
       }
     }
     next = Math.min(next, plan.next);

@@ -1,12 +1,12 @@
 import { and, eq, lt } from 'drizzle-orm';
+import { secondsAfter } from '@/lib/core/time';
 import { webhookDeliveries, webhooks } from '@/lib/db/schema/team';
 import { withTenant } from '@/lib/db/transaction';
 import { SYSTEM, write } from '@/lib/ledger/writer';
 import type { Attempt } from '@/lib/notify/post';
 import { sendWebhook, webhookBodyFor } from '@/lib/notify/webhook';
 import { decrypt } from '@/lib/runtime/secrets';
-import type { TaskHandler } from '../../extension';
-import { secondsAfter } from '../../requests/change';
+import type { TaskHandler } from '../../tasks/schedule';
 import { describeRequest } from '../describe';
 import type { DeliveryRow, WebhookRow } from './outbox';
 

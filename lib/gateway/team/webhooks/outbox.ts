@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { and, arrayContains, eq, ne } from 'drizzle-orm';
+import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { webhookDeliveries, webhooks } from '@/lib/db/schema/team';
 import type { Write } from '@/lib/ledger/writer';
 import { type Delivery, WEBHOOK_EVENTS, type WebhookEvent } from '@/lib/wire/notifications';
-import { PAUSED_RULE } from '../../access/pause';
-import type { Change } from '../../extension';
+import type { Change } from '../../kinds/handler';
 import { schedule } from '../../tasks/schedule';
-
-export const WEBHOOK_DELIVER = 'webhook.deliver';
 
 export type WebhookRow = typeof webhooks.$inferSelect;
 export type DeliveryRow = typeof webhookDeliveries.$inferSelect;
@@ -68,6 +66,6 @@ export async function queueWebhooks(write: Write, change: Change): Promise<void>
   for (const { id, format } of listening) {
     if (format === 'slack' && !(await isNewsToPeople(write, event, change.after))) continue;
     const delivery = await logDelivery(write, id, event, change.after.id);
-    await schedule(write, { name: WEBHOOK_DELIVER, key: delivery.id });
+    await schedule(write, { name: 'webhook.deliver', key: delivery.id });
   }
 }

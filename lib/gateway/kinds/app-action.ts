@@ -1,20 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { eq } from 'drizzle-orm';
+import { canonicalJson } from '@/lib/core/canonical';
 import { agents, users } from '@/lib/db/schema/access';
+import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { frameFacts } from '@/lib/judges/app-action/facts';
 import type { AppFacts } from '@/lib/judges/app-action/types';
 import type { AppAction } from '@/lib/wire/kinds/app-action';
-import type { Case } from '../extension';
-import { currentFrame } from './frames';
-import { findAction } from './read';
-import { openInput } from './sealed-input';
-import { actionOf, detailOf } from './standing';
+import { eraseActions } from '../apps/erase';
+import { followChange } from '../apps/follow';
+import { currentFrame } from '../apps/frames';
+import { findAction } from '../apps/read';
+import { openInput } from '../apps/sealed-input';
+import { actionOf, detailOf } from '../apps/standing';
+import type { Case, KindHandler } from './handler';
 
-export async function readFacts(
-  tx: Tx,
-  { proposal, policy, agent, requestId }: Case<AppAction>,
-): Promise<AppFacts> {
+async function readFacts(tx: Tx, { proposal, policy, agent, requestId }: Case<AppAction>): Promise<AppFacts> {
   const [frame, [owner], stored] = await Promise.all([
     currentFrame(tx, proposal.app),
     tx
@@ -39,3 +40,16 @@ export async function readFacts(
     unattended: request.status === 'allowed',
   };
 }
+
+function askedOn(request: RequestRow): string {
+  const { route, target } = detailOf(request);
+  return canonicalJson({ route, contract: target?.contract });
+}
+
+export const appActionHandler: KindHandler<AppAction, AppFacts> = {
+  facts: readFacts,
+  // A stale retry hears that it is stale, and the same button on another page is another action.
+  joins: (_write, open, arriving) => arriving.status !== 'blocked' && askedOn(open) === askedOn(arriving),
+  follow: followChange,
+  erase: (write, requestIds) => eraseActions(write, requestIds).then(() => []),
+};

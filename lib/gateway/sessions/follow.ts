@@ -1,14 +1,11 @@
 import { and, inArray, isNotNull, or } from 'drizzle-orm';
-import { conflict } from '@/lib/core/errors';
-import { type RequestRow, requests } from '@/lib/db/schema/requests';
+import { requests } from '@/lib/db/schema/requests';
 import { adapterUses, screenings } from '@/lib/db/schema/runs';
 import { policiesOf } from '@/lib/judges/run/registry';
 import type { Write } from '@/lib/ledger/writer';
-import type { Change, Extension } from '../extension';
-import { admitRun, runFacts } from './facts';
-import { governedBy, governedFindings } from './findings';
-import { planOf, wentAhead } from './governance';
-import { sessionKey } from './history';
+import type { Change } from '../kinds/handler';
+import { planOf, wentAhead } from '../runs/governance';
+import { sessionKey } from './key';
 
 function usesIn({ before, after, raw }: Change): { adapter_id: string; policy_ids: string[] }[] {
   if (after.kind === 'run') {
@@ -17,14 +14,14 @@ function usesIn({ before, after, raw }: Change): { adapter_id: string; policy_id
       ? [{ adapter_id: plan.adapter.id, policy_ids: plan.policies.map(({ id }) => id) }]
       : [];
   }
-  const governance = raw && governedBy.get(raw);
+  const governance = raw && after.context?.session;
   return (governance?.adapters ?? []).map((adapter) => ({
     adapter_id: adapter.id,
     policy_ids: policiesOf(adapter, governance?.policies ?? []).map(({ id }) => id),
   }));
 }
 
-async function recordUses(write: Write, change: Change): Promise<void> {
+export async function recordUses(write: Write, change: Change): Promise<void> {
   const { origin, agent_id, session_id } = change.after;
   for (const { adapter_id, policy_ids } of origin === 'live' ? usesIn(change) : []) {
     const set = { policy_ids, used_at: write.now };
@@ -44,7 +41,7 @@ async function recordUses(write: Write, change: Change): Promise<void> {
 }
 
 /** That a source was read stays, so that erasing cannot make a session trusted again. Its name goes. */
-async function eraseSources(write: Write, ids: string[]): Promise<void> {
+export async function eraseSources(write: Write, ids: string[]): Promise<void> {
   const sessions = await write.tx
     .selectDistinct({ agent: requests.agent_id, session: requests.session_id })
     .from(requests)
@@ -60,25 +57,3 @@ async function eraseSources(write: Write, ids: string[]): Promise<void> {
       ),
     );
 }
-
-function refuseApproval(shown: RequestRow, fresh: RequestRow) {
-  const adapter = planOf(fresh)?.adapter;
-  if (!adapter)
-    return conflict(
-      'no_adapter',
-      'This run has no clear intent, so nothing could run it. Deny it with a reason.',
-    );
-  if (adapter.id !== planOf(shown)?.adapter?.id)
-    return conflict(
-      'adapter_changed',
-      `The registry changed, and this would now run on ${adapter.id}. Look again.`,
-    );
-  return undefined;
-}
-
-export const runsExtension: Extension = {
-  kinds: { run: { admit: admitRun, facts: runFacts, refuseApproval } },
-  findings: governedFindings,
-  onChange: recordUses,
-  onErase: eraseSources,
-};

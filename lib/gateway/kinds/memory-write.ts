@@ -1,20 +1,31 @@
 // A memory write's part in the pipeline, from what it is judged against to its taking effect.
-import { eq } from 'drizzle-orm';
+import { eq, inArray } from 'drizzle-orm';
 import { canonicalJson } from '@/lib/core/canonical';
 import { conflict } from '@/lib/core/errors';
-import { memoryRequests } from '@/lib/db/schema/answers';
+import { memoryRequests, memoryVersions } from '@/lib/db/schema/answers';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { actionOf } from '@/lib/engine';
 import { isDuplicate } from '@/lib/judges/memory-write';
 import type { Write } from '@/lib/ledger/writer';
+import { SYSTEM } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import type { AnswerFacts } from '@/lib/wire/answer-trace';
 import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
 import { lessonsOf } from '../answers/lessons';
-import type { Case, Change, KindHandler } from '../extension';
+import { warmUp } from '../answers/warm-up';
+import {
+  asCurrent,
+  dropEntry,
+  entryById,
+  entryByKey,
+  keyHash,
+  stateOf,
+  storeVersion,
+} from '../memory/entries';
 import { policyAt } from '../policy/stored-policy';
-import { asCurrent, entryByKey, keyHash, stateOf, storeVersion } from './entries';
+import { followAnswer } from './answer';
+import type { Case, Change, KindHandler } from './handler';
 
 /** `changed_unseen` marks an edit that was made without sight of the entry's latest version. */
 type WriteFacts = AnswerFacts & { changed_unseen?: true };
@@ -34,7 +45,9 @@ async function isEditOverUnseen(
   return version !== (shown.key === proposal.key ? factsIn(stored).current_entry?.version : undefined);
 }
 
-export const memoryWriteHandler: KindHandler<MemoryWrite> = {
+export const memoryWriteHandler: KindHandler<MemoryWrite, WriteFacts> = {
+  admit: warmUp,
+
   async facts(tx, subject) {
     const entry = await entryByKey(tx, maskText(subject.proposal.key));
     const facts: WriteFacts = {};
@@ -61,6 +74,27 @@ export const memoryWriteHandler: KindHandler<MemoryWrite> = {
       'This memory has changed since the write was proposed. Review it against the new value.',
     );
   },
+
+  async follow(write, change) {
+    await followWrite(write, change);
+    await followAnswer(write, change);
+  },
+
+  // Forgetting a request forgets the entry that it wrote. Retention ages requests out, and leaves memory alone.
+  async erase(write, requestIds, cause) {
+    await write.tx.delete(memoryRequests).where(inArray(memoryRequests.request_id, requestIds));
+    if (cause !== 'forgotten') return [];
+    const written = await write.tx
+      .selectDistinct({ id: memoryVersions.entry_id })
+      .from(memoryVersions)
+      .where(inArray(memoryVersions.request_id, requestIds));
+    const quoting: string[] = [];
+    for (const { id } of written) {
+      const entry = await entryById(write.tx, id);
+      if (entry) quoting.push(...(await dropEntry(write, SYSTEM, entry)));
+    }
+    return quoting;
+  },
 };
 
 async function takeEffect(write: Write, { actorId, after: request }: Change, proposal: MemoryWrite) {
@@ -84,7 +118,7 @@ async function takeEffect(write: Write, { actorId, after: request }: Change, pro
   });
 }
 
-export async function followWrite(write: Write, change: Change): Promise<void> {
+async function followWrite(write: Write, change: Change): Promise<void> {
   const { before, after } = change;
   const proposal = writeIn(after);
   if (!proposal) return;

@@ -1,0 +1,15 @@
+import type { Write } from '@/lib/ledger/writer';
+import type { Change } from '../kinds/handler';
+import { requestSweep } from '../team/push/subscriptions';
+import { planEscalation } from '../team/routing';
+import { queueWebhooks } from '../team/webhooks/outbox';
+
+/** Runs for every request, so for one that was let through it must reach no query. */
+export async function notifyOf(write: Write, change: Change): Promise<void> {
+  const { before, after } = change;
+  if (after.origin !== 'live') return;
+  await queueWebhooks(write, change);
+  if (before?.status !== 'held' && after.status !== 'held') return;
+  await planEscalation(write, change);
+  await requestSweep(write);
+}

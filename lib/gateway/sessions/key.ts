@@ -1,0 +1,9 @@
+import { storable } from '@/lib/db/schema/columns';
+import { maskText } from '@/lib/masking';
+import { keyedHash } from '@/lib/runtime/secrets';
+
+export const storedSessionId = (sessionId: string): string => storable(maskText(sessionId));
+
+/** Names an agent's session where its id, which is free text, may not outlive an erasure. */
+export const sessionKey = (agentId: string, sessionId: string): string =>
+  keyedHash('session', `${agentId}\n${sessionId}`);
