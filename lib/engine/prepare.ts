@@ -1,6 +1,6 @@
 import { isRecord } from '@/lib/core/json';
 import { judgeOf } from '@/lib/judges';
-import { maskedForLog } from '@/lib/judges/run/log';
+import { maskedForLog } from '@/lib/judges/session/log';
 import { MASK, maskProposal, maskText } from '@/lib/masking';
 import type { Policy } from '@/lib/policy/document';
 import type { Finding } from '@/lib/wire/finding';

@@ -1,4 +1,4 @@
-import { listSessions } from '@/lib/gateway/runs/sessions';
+import { listSessions } from '@/lib/gateway/sessions/read';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { pageOf } from '@/lib/wire/page';

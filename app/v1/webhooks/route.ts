@@ -1,4 +1,4 @@
-import { createWebhook, listWebhooks } from '@/lib/gateway/team/webhooks/manage';
+import { createWebhook, listWebhooks } from '@/lib/gateway/notifications/webhooks/manage';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { newWebhookSchema, webhookBody, webhookSchema } from '@/lib/wire/notifications';

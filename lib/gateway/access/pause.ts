@@ -7,7 +7,7 @@ import { tenants } from '@/lib/db/schema/tenants';
 import { type Write, write } from '@/lib/ledger/writer';
 import { judgeAgain } from '../requests/judging';
 import { storeVerdict } from '../requests/recheck';
-import { routingFor } from '../team/routing';
+import { routingFor } from '../routing/route';
 
 /** Judges again what was held for a pause that is over. Whatever is risky in itself stays held. */
 export async function resumeHolds(write: Write, actorId: string): Promise<void> {

@@ -14,7 +14,7 @@ import type { TaskHandler } from '../tasks/schedule';
 import { WORK_TOPIC } from './follow';
 import { currentFrame, findApp, pinFrame } from './frames';
 import { openInput } from './sealed-input';
-import { detailOf } from './standing';
+import { detailOf } from './status';
 
 /** An app counts as listening for this long past its poll, so that most polls write nothing. */
 const LISTENING_GRACE_SECONDS = 15;

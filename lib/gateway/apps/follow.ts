@@ -9,7 +9,7 @@ import type { Change } from '../kinds/handler';
 import { schedule, unschedule } from '../tasks/schedule';
 import { countUp, findApp, pinFrame } from './frames';
 import { sealInput } from './sealed-input';
-import { actionOf, refusalOf, reportOf } from './standing';
+import { actionOf, refusalOf, reportOf } from './status';
 
 /** An app waits on this topic, under its name. */
 export const WORK_TOPIC = 'app_work';

@@ -11,7 +11,7 @@ import { policyAt } from '../policy/stored-policy';
 import { changeRequest, currentRequest } from '../requests/change';
 import { admitFrame } from '../side-thread';
 import { countUp, findApp, pinFrame, toFrame } from './frames';
-import { actionOf, detailOf, reportOf } from './standing';
+import { actionOf, detailOf, reportOf } from './status';
 
 /** How many of an app's latest frames are kept, besides those that an action refers to. */
 export const LOOSE_FRAMES = 100;

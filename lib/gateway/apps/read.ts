@@ -8,7 +8,7 @@ import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { App, AppActivity, AppSession, Execution } from '@/lib/wire/apps';
 import { visibleTo } from '../requests/read';
 import { framesBySeq, isCurrentFrame } from './frames';
-import { actionOf, detailOf, postconditionsOf, reportOf, statusOf } from './standing';
+import { actionOf, detailOf, postconditionsOf, reportOf, statusOf } from './status';
 
 const LATEST_ACTIVITY = 20;
 const ownRow = eq(appActions.request_id, requests.id);

@@ -15,7 +15,7 @@ import { policyAt } from '../policy/stored-policy';
 import { recordOutcome } from '../requests/outcome';
 import { admit, concludeOn, storeFrame } from './publish';
 import { findAction } from './read';
-import { detailOf, type ReportDetail } from './standing';
+import { detailOf, type ReportDetail } from './status';
 
 function outcomeOf(
   { output = { accepted: true }, error }: ReportBody,

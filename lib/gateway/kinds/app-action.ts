@@ -12,7 +12,7 @@ import { followChange } from '../apps/follow';
 import { currentFrame } from '../apps/frames';
 import { findAction } from '../apps/read';
 import { openInput } from '../apps/sealed-input';
-import { actionOf, detailOf } from '../apps/standing';
+import { actionOf, detailOf } from '../apps/status';
 import type { Case, KindHandler } from './handler';
 
 async function readFacts(tx: Tx, { proposal, policy, agent, requestId }: Case<AppAction>): Promise<AppFacts> {

@@ -9,8 +9,8 @@ import { flagInstructions } from '@/lib/masking/redact/instructions';
 import { askForIntent } from '@/lib/models/intent';
 import type { Run } from '@/lib/wire/kinds/run';
 import type { Intent } from '@/lib/wire/pwcli';
-import { planOf } from '../runs/governance';
 import { cachedRegistry, readRegistry } from '../runs/registry';
+import { planOf } from '../sessions/governance';
 import type { Case, KindHandler } from './handler';
 
 async function compile({ tenantId, policy, proposal: run }: Case<Run>): Promise<Compiled> {

@@ -12,6 +12,7 @@ import { isSpoken, keysFor } from '@/lib/policy/labelling/answers';
 import type { DeskItem, NextItem, NextItemBody, Suggestion } from '@/lib/wire/labels';
 import type { Verdict } from '@/lib/wire/verdict';
 import { policyAt } from '../policy/stored-policy';
+import { labelsOf, revealOf, toLabel } from './agreement';
 import { inBatch } from './batches';
 import {
   duplicatesOf,
@@ -25,7 +26,6 @@ import {
   mostInformative,
   ofItem,
 } from './items';
-import { labelsOf, revealOf, toLabel } from './standing';
 
 const LEASE_SECONDS = 15 * 60;
 const EARLIER_STEPS = 8;

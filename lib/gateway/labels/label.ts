@@ -10,8 +10,8 @@ import { type Write, write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import { categoryOf, completeAnswers, keysIn, storedAnswers } from '@/lib/policy/labelling/answers';
 import type { Answers, LabelBody, SavedLabel } from '@/lib/wire/labels';
+import { restate, revealOf, toLabel } from './agreement';
 import { duplicatesOf, ensureItem, isLabellable, labellable } from './items';
-import { restate, revealOf, toLabel } from './standing';
 
 type NewLabel = Pick<LabelRow, 'request_id' | 'source' | 'via' | 'answers'> &
   Partial<Pick<LabelRow, 'copy_of' | 'note' | 'prefill' | 'successful'>>;

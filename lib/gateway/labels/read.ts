@@ -9,8 +9,8 @@ import { agreementOf } from '@/lib/policy/calibration/report';
 import { disputedKeys } from '@/lib/policy/labelling/answers';
 import type { Agreement, Answers, Disagreement, PastLabel } from '@/lib/wire/labels';
 import type { Page } from '@/lib/wire/page';
+import { labelsOf, latestOfEach, toLabel } from './agreement';
 import { excerptOf, isLabellable, ofItem } from './items';
-import { labelsOf, latestOfEach, toLabel } from './standing';
 
 type Paging = { limit: number; cursor?: string };
 

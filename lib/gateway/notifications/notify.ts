@@ -1,8 +1,8 @@
 import type { Write } from '@/lib/ledger/writer';
 import type { Change } from '../kinds/handler';
-import { requestSweep } from '../team/push/subscriptions';
-import { planEscalation } from '../team/routing';
-import { queueWebhooks } from '../team/webhooks/outbox';
+import { planEscalation } from '../routing/route';
+import { requestSweep } from './push/subscriptions';
+import { queueWebhooks } from './webhooks/outbox';
 
 /** Runs for every request, so for one that was let through it must reach no query. */
 export async function notifyOf(write: Write, change: Change): Promise<void> {

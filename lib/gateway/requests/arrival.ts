@@ -6,7 +6,7 @@ import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import { handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
-import { routingFor } from '../team/routing';
+import { routingFor } from '../routing/route';
 import { changeRequest, currentRequest, markReceived, publishChange } from './change';
 import { confirm, type Judged, judgedColumns } from './judging';
 import { Precedents } from './precedents';

@@ -5,7 +5,7 @@ import type { Write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
 import { handlerOf } from '../kinds';
-import { refusalToDecide, routingFor } from '../team/routing';
+import { refusalToDecide, routingFor } from '../routing/route';
 import { actOn, wrongStatus } from './act';
 import { changeRequest } from './change';
 import { applyEdit, judgeEdit } from './edit';

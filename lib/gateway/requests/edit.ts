@@ -11,7 +11,7 @@ import { containsMask, maskProposal } from '@/lib/masking';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Case } from '../kinds/handler';
 import { policyAt } from '../policy/stored-policy';
-import { routingFor } from '../team/routing';
+import { routingFor } from '../routing/route';
 import { changeRequest } from './change';
 import { digestOf } from './digest';
 import { confirm, type Judged, judge, judgedColumns } from './judging';

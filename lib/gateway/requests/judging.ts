@@ -12,7 +12,7 @@ import type { Context, Verdict } from '@/lib/wire/verdict';
 import { firstFacts, handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
 import { policyAt } from '../policy/stored-policy';
-import { governedFindings } from '../runs/findings';
+import { governedFindings } from '../sessions/context';
 import { evaluate, prepare } from '../side-thread';
 import { searchVector } from './search';
 import { type Attempt, readCounters, readTotals } from './tallies';

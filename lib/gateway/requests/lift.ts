@@ -1,6 +1,6 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import type { GateRequest } from '@/lib/wire/request';
-import { refusalToDecide } from '../team/routing';
+import { refusalToDecide } from '../routing/route';
 import { actOn, wrongStatus } from './act';
 import { changeRequest } from './change';
 

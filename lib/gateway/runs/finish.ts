@@ -7,7 +7,7 @@ import { actOnOwn, wrongStatus } from '../requests/act';
 import { recordOutcome } from '../requests/outcome';
 import { findRequest } from '../requests/read';
 import { toWire } from '../requests/view';
-import { wentAhead } from './governance';
+import { wentAhead } from '../sessions/governance';
 import { assembleRun, type RunReport, readRun } from './records';
 import { resultAgain, screen } from './screen';
 

@@ -5,7 +5,7 @@ import { type Tx, withTenant } from '@/lib/db/transaction';
 import { contextPackOf } from '@/lib/judges/run/context-pack';
 import { contentOf } from '@/lib/judges/run/plan';
 import { recordsOf } from '@/lib/judges/run/provenance';
-import { isUntrusted } from '@/lib/judges/run/session';
+import { isUntrusted } from '@/lib/judges/session/rules';
 import { readHead } from '@/lib/ledger/head';
 import { MASK_ALL, redact } from '@/lib/masking/redact/apply';
 import type { Adapter } from '@/lib/wire/pwcli';
@@ -13,8 +13,8 @@ import { type Counts, sumCounts } from '@/lib/wire/redaction';
 import type { GateRequest } from '@/lib/wire/request';
 import type { FinishRunBody, RunReceipt, RunRecord, SourceRead } from '@/lib/wire/runs';
 import { findRequest } from '../requests/read';
-import { planOf } from './governance';
-import { type History, historyOf } from './history';
+import { planOf } from '../sessions/governance';
+import { type History, historyOf } from '../sessions/history';
 
 /** A finished run's `outcome.detail`. */
 export type RunReport = Omit<FinishRunBody, 'ok' | 'result'> & {

@@ -18,9 +18,9 @@ import type { Redacted } from '@/lib/wire/runs';
 import { policyAt } from '../policy/stored-policy';
 import { redeem } from '../requests/redeem';
 import { enter } from '../requests/submit';
+import { type Claims, type Governed, governanceOf, planOf } from '../sessions/governance';
 import { sessionKey, storedSessionId } from '../sessions/key';
 import { flagInstructions, redact } from '../side-thread';
-import { type Claims, type Governed, governanceOf, planOf } from './governance';
 
 const MOST_EXCERPTS = 20;
 const AROUND_A_VALUE = 60;

@@ -12,8 +12,8 @@ import { actOnOwn, wrongStatus } from '../requests/act';
 import { digestOf, hashIdempotencyKey } from '../requests/digest';
 import { judgeAgain } from '../requests/judging';
 import { spend } from '../requests/redeem';
+import { planOf } from '../sessions/governance';
 import { redact } from '../side-thread';
-import { planOf } from './governance';
 import { governanceFor } from './screen';
 
 /** A run starts on the adapter that was shown, and an allowed one only while it still needs no person. */

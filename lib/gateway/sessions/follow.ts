@@ -4,7 +4,7 @@ import { adapterUses, screenings } from '@/lib/db/schema/runs';
 import { policiesOf } from '@/lib/judges/run/registry';
 import type { Write } from '@/lib/ledger/writer';
 import type { Change } from '../kinds/handler';
-import { planOf, wentAhead } from '../runs/governance';
+import { planOf, wentAhead } from './governance';
 import { sessionKey } from './key';
 
 function usesIn({ before, after, raw }: Change): { adapter_id: string; policy_ids: string[] }[] {

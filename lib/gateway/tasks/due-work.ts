@@ -7,12 +7,12 @@ import { callDefiner } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import { log } from '@/lib/runtime/log';
 import { expireUnclaimed } from '../apps/claim';
-import { runScheduledDrill } from '../oversight/drills';
+import { runScheduledDrill } from '../drills/place';
+import { sendPlannedPush } from '../notifications/push/send';
+import { sweep } from '../notifications/push/sweep';
+import { deliverWebhook } from '../notifications/webhooks/deliver';
 import { expire } from '../requests/change';
-import { escalate } from '../team/escalate';
-import { sendPlannedPush } from '../team/push/send';
-import { sweep } from '../team/push/sweep';
-import { deliverWebhook } from '../team/webhooks/deliver';
+import { escalate } from '../routing/escalate';
 import type { TaskHandler, TaskName } from './schedule';
 
 const BATCH = 50;

@@ -9,9 +9,9 @@ import { withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import type { Member } from '@/lib/wire/team';
 import { revokeKeys } from '../access/keys';
+import { liveSubscriptions, requestSweep } from '../notifications/push/subscriptions';
 import { changeRequest } from '../requests/change';
 import { revokeInvitations } from './invitations';
-import { liveSubscriptions, requestSweep } from './push/subscriptions';
 import { type Colleague, canApprove, readRoster } from './roster';
 
 const toMember = (member: Colleague): Member => ({ ...member, joined_at: member.joined_at.toISOString() });

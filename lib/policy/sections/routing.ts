@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { KINDS } from '@/lib/wire/proposal';
 import type { Finding } from '@/lib/wire/finding';
+import { KINDS } from '@/lib/wire/proposal';
 import { environmentWord, listOf, phrase, seconds, word } from '../rules/schema';
 import { anyFits } from '../rules/subject';
 

@@ -14,7 +14,7 @@ import {
   refusalOf,
   reportOf,
   statusOf,
-} from '@/lib/gateway/apps/standing';
+} from '@/lib/gateway/apps/status';
 import type { Frame } from '@/lib/wire/frames';
 import type { Replay, ReplayAction } from '@/lib/wire/geometra';
 import { LATEST, type Session, sessionOf, sightOf, traceOf } from './trace';

@@ -13,7 +13,7 @@ import {
   refusalOf,
   reportOf,
   statusOf,
-} from '@/lib/gateway/apps/standing';
+} from '@/lib/gateway/apps/status';
 import { decide } from '@/lib/gateway/requests/decide';
 import { submit } from '@/lib/gateway/requests/submit';
 import { getRequest } from '@/lib/gateway/requests/wait';

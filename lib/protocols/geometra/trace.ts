@@ -5,7 +5,7 @@ import { requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { findApp } from '@/lib/gateway/apps/frames';
 import { selectActions } from '@/lib/gateway/apps/read';
-import { actionOf, detailOf } from '@/lib/gateway/apps/standing';
+import { actionOf, detailOf } from '@/lib/gateway/apps/status';
 import type { PendingApproval, Trace } from '@/lib/wire/geometra';
 
 export const LATEST = 100;

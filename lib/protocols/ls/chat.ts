@@ -1,7 +1,7 @@
 import { type Actor, requireAgent, requireScope } from '@/lib/auth/actor';
 import { ensureAgent } from '@/lib/auth/ensure-agent';
 import { draftAnswer } from '@/lib/gateway/answers/draft';
-import { standingOf } from '@/lib/gateway/answers/standing';
+import { standingOf } from '@/lib/gateway/answers/signer';
 import { type Entrance, enter } from '@/lib/gateway/requests/submit';
 import { write } from '@/lib/ledger/writer';
 import type { ChatBody, ChatResult } from '@/lib/wire/answers';

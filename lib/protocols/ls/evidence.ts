@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
-import type { Signer } from '@/lib/gateway/answers/standing';
+import type { Signer } from '@/lib/gateway/answers/signer';
 import type { EvidenceArtifact, Verification } from '@/lib/wire/answers';
 
 /** As Python writes JSON with sorted keys and no spaces, so that LS's own verifier agrees on the digest. */

@@ -1,7 +1,7 @@
 // LS's result, as a view of a stored request.
 
 import { notFound, Problem } from '@/lib/core/errors';
-import type { Signer } from '@/lib/gateway/answers/standing';
+import type { Signer } from '@/lib/gateway/answers/signer';
 import { runGate } from '@/lib/judges/answer/gate';
 import { decideWrite } from '@/lib/judges/answer/write-decision';
 import {

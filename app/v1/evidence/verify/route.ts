@@ -1,5 +1,5 @@
 import { isRecord } from '@/lib/core/json';
-import { signerOf } from '@/lib/gateway/answers/standing';
+import { signerOf } from '@/lib/gateway/answers/signer';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { verifyEvidence } from '@/lib/protocols/ls/evidence';

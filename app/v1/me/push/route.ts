@@ -1,4 +1,4 @@
-import { pushState, subscribe, unsubscribe } from '@/lib/gateway/team/push/subscriptions';
+import { pushState, subscribe, unsubscribe } from '@/lib/gateway/notifications/push/subscriptions';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { pushStateSchema, subscriptionBody } from '@/lib/wire/notifications';

@@ -1,5 +1,5 @@
+import { sendDrill } from '@/lib/gateway/drills/place';
 import { amendPolicy } from '@/lib/gateway/oversight/amend-policy';
-import { sendDrill } from '@/lib/gateway/oversight/drills';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { drillSettingsSchema } from '@/lib/wire/oversight';

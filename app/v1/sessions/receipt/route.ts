@@ -1,4 +1,4 @@
-import { sessionReceipt } from '@/lib/gateway/runs/sessions';
+import { sessionReceipt } from '@/lib/gateway/sessions/read';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { runReceiptSchema, sessionReceiptQuery } from '@/lib/wire/runs';

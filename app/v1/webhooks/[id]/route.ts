@@ -1,4 +1,4 @@
-import { deleteWebhook, updateWebhook } from '@/lib/gateway/team/webhooks/manage';
+import { deleteWebhook, updateWebhook } from '@/lib/gateway/notifications/webhooks/manage';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { webhookPatch, webhookSchema } from '@/lib/wire/notifications';

@@ -1,4 +1,4 @@
-import { sendTestPush } from '@/lib/gateway/team/push/send';
+import { sendTestPush } from '@/lib/gateway/notifications/push/send';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { pushTestSchema } from '@/lib/wire/notifications';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { listDeliveries } from '@/lib/gateway/team/webhooks/manage';
+import { listDeliveries } from '@/lib/gateway/notifications/webhooks/manage';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { deliverySchema } from '@/lib/wire/notifications';

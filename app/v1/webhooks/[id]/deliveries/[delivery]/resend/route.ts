@@ -1,4 +1,4 @@
-import { resendDelivery } from '@/lib/gateway/team/webhooks/manage';
+import { resendDelivery } from '@/lib/gateway/notifications/webhooks/manage';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { deliverySchema } from '@/lib/wire/notifications';

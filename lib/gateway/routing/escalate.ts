@@ -1,7 +1,7 @@
 import { SYSTEM, write } from '@/lib/ledger/writer';
 import { changeRequest, currentRequest } from '../requests/change';
 import type { TaskHandler } from '../tasks/schedule';
-import { escalationOf } from './routing';
+import { escalationOf } from './route';
 
 /** The clock alone lets the others decide. This records that moment, which is what notifies them. */
 export const escalate: TaskHandler = ({ tenantId, key }) =>

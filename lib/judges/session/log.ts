@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/wire/finding';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { DetectedClass } from '@/lib/wire/redaction';
 import type { Context } from '@/lib/wire/verdict';
-import { CLASS_WORDS, type Governance, rulesAt } from './handling';
+import { CLASS_WORDS, type Governance, rulesAt } from '../run/handling';
 
 const ruleId = (dataClass: DetectedClass) => `run.log_masks_${dataClass}`;
 

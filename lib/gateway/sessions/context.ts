@@ -1,13 +1,13 @@
 import { withTenant } from '@/lib/db/transaction';
-import { type Conduct, conductOf } from '@/lib/judges/run/conduct';
-import { logFindings } from '@/lib/judges/run/log';
+import { type Conduct, conductOf } from '@/lib/judges/session/conduct';
+import { logFindings } from '@/lib/judges/session/log';
 import {
   limitFindings,
   redactionFindings,
   riskAfterReading,
   stagesOfCall,
   untrustedFindings,
-} from '@/lib/judges/run/session';
+} from '@/lib/judges/session/rules';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { maskJson } from '@/lib/masking';
 import { classesOf, findSensitive } from '@/lib/masking/redact/apply';
@@ -15,9 +15,9 @@ import { guardSettingsOf } from '@/lib/policy/built-in';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Context } from '@/lib/wire/verdict';
 import type { Case } from '../kinds/handler';
-import { storedSessionId } from '../sessions/key';
 import { type Governed, governanceOf } from './governance';
 import { historyOf } from './history';
+import { storedSessionId } from './key';
 
 /** A memory is read as an instruction by every later session. */
 const REMEMBERING: Conduct = { reads: [], hosts: [], change: { reach: 'instructions' } };

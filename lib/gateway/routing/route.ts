@@ -10,7 +10,7 @@ import type { Routing } from '@/lib/wire/request';
 import type { Change } from '../kinds/handler';
 import { placeOf } from '../requests/place';
 import { schedule } from '../tasks/schedule';
-import { decidersAt, isAmong, ownerOf, readRoster } from './roster';
+import { decidersAt, isAmong, ownerOf, readRoster } from '../team/roster';
 
 function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {
   const fits = (pattern: string) =>

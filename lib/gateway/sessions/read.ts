@@ -9,10 +9,10 @@ import { readHead } from '@/lib/ledger/head';
 import type { RequestFilter } from '@/lib/wire/request';
 import type { RunReceipt, Session } from '@/lib/wire/runs';
 import { filterCondition, visibleTo } from '../requests/read';
-import { sessionKey, storedSessionId } from '../sessions/key';
+import { evidenceOf } from '../runs/records';
+import { readRegistry } from '../runs/registry';
 import { historyOf } from './history';
-import { evidenceOf } from './records';
-import { readRegistry } from './registry';
+import { sessionKey, storedSessionId } from './key';
 
 const LATEST_REQUESTS = 10_000;
 const MOST_SESSIONS = 100;

@@ -10,7 +10,7 @@ import { checkPushKeys, vapidKeys } from '@/lib/notify/push';
 import { encrypt, keyedHash } from '@/lib/runtime/secrets';
 import type { PushState, Subscription } from '@/lib/wire/notifications';
 import { schedule } from '../../tasks/schedule';
-import { asUser } from '../as-user';
+import { asUser } from '../../team/as-user';
 
 export type SubscriptionRow = typeof pushSubscriptions.$inferSelect;
 

@@ -3,8 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { screenings } from '@/lib/db/schema/runs';
 import type { Tx } from '@/lib/db/transaction';
-import { conductOf } from '@/lib/judges/run/conduct';
-import type { Read } from '@/lib/judges/run/session';
+import { conductOf } from '@/lib/judges/session/conduct';
+import type { Read } from '@/lib/judges/session/rules';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { guardSettingsOf } from '@/lib/policy/built-in';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
@@ -12,8 +12,8 @@ import { singleton } from '@/lib/runtime/singleton';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Counts } from '@/lib/wire/redaction';
 import type { SourceRead } from '@/lib/wire/runs';
-import { sessionKey } from '../sessions/key';
 import { planOf, wentAhead } from './governance';
+import { sessionKey } from './key';
 
 const LOADED_AT_ONCE = 200;
 

@@ -8,7 +8,7 @@ import { maskText } from '@/lib/masking';
 import type { SideEffectLevel } from '@/lib/wire/redaction';
 import type { RunPlan } from '@/lib/wire/runs';
 import type { Case } from '../kinds/handler';
-import { cachedRegistry } from './registry';
+import { cachedRegistry } from '../runs/registry';
 
 /** What an agent says about where a call comes from. Each claim can only add an adapter. */
 export interface Claims {

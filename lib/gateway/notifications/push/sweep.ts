@@ -7,7 +7,7 @@ import { type Write, write } from '@/lib/ledger/writer';
 import { type Hold, type Plan, planPushes } from '@/lib/notify/plan';
 import type { TaskHandler } from '../../tasks/schedule';
 import { schedule } from '../../tasks/schedule';
-import { type Colleague, canApprove, decidersAt, isAmong, readRoster } from '../roster';
+import { type Colleague, canApprove, decidersAt, isAmong, readRoster } from '../../team/roster';
 import { isSameRow, liveSubscriptions } from './subscriptions';
 
 // A change only asks for a sweep. The sweep compares what each person was told with what now waits for them, so

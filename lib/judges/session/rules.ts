@@ -4,8 +4,8 @@ import type { Source } from '@/lib/wire/kinds/run';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Adapter } from '@/lib/wire/pwcli';
 import type { DetectedClass, InputSource, SideEffectLevel, Stage } from '@/lib/wire/redaction';
+import { type Governance, rulesAt, sentenceFor } from '../run/handling';
 import type { Conduct } from './conduct';
-import { type Governance, rulesAt, sentenceFor } from './handling';
 
 export const SOURCE_WORDS: Record<InputSource, string> = {
   issue: 'an issue',
