@@ -39,6 +39,8 @@ export interface Label {
   client?: string;
   /** The request waits in the spool, under this id. */
   offline?: boolean;
+  /** The folder of the agent's key, where the record of an undo waits for upload. */
+  key_folder?: string;
 }
 
 /** The files before a call that has not been seen to end. */
@@ -65,12 +67,13 @@ export interface Change {
   after?: Entry;
   /** Whether the call was seen to touch it. */
   named: boolean;
+  /** What lay there was a person's work, and in no commit. */
+  persons?: boolean;
 }
 
 /** What changed during a call, or an undo. */
-export interface Checkpoint extends Partial<Label> {
+export interface Checkpoint extends CallKey, Partial<Label> {
   id: string;
-  session: string;
   root: string;
   at: number;
   ended_at: number;

@@ -63,7 +63,7 @@ function isAsCommitted(env: Environment, { mode, object }: Committed, entry: Ent
 async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: number): Promise<Change[]> {
   const store = openStore(now.env, open.root, deadline);
   const { files, unknown } = await committedBefore(open, now, deadline);
-  const [named, listed] = [new Set(open.named), new Set(open.listed)];
+  const [named, listed, own] = [new Set(open.named), new Set(open.listed), new Set(open.own)];
   const unseen = new Set([...open.unseen, ...unknown]);
   const inNamed = open.listed.flatMap((top) => listNamed(now, top, deadline).paths);
   const paths = new Set([...Object.keys(open.entries), ...files.keys(), ...inNamed, ...now.folders]);
@@ -84,13 +84,14 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
     let before = open.entries[path] ?? undefined;
     const after = store.save(path);
     if (wasSeen && isSame(before, after)) continue;
-    const isOnlyInGit = !wasSeen || (before?.kind === 'file' && before.unsaved && open.own.includes(path));
+    const isOnlyInGit = !wasSeen || (before?.kind === 'file' && before.unsaved && own.has(path));
     if (committed && isOnlyInGit) {
       if (isAsCommitted(now.env, committed, after)) continue;
       before = { kind: 'committed', committed, mode: before?.kind === 'file' ? before.mode : undefined };
     }
     if (!before && (!after || (!wasSeen && !wasListed && after.kind === 'folder' && !isNew(path)))) continue;
-    changes.push({ path, before, after, named: within(named, path) });
+    const isAtRisk = before !== undefined && before.kind !== 'folder' && before.kind !== 'committed';
+    changes.push({ path, before, after, named: within(named, path), persons: isAtRisk && !own.has(path) });
     if (!before && path !== open.root && isInside(open.root, path)) paths.add(dirname(path));
   }
   store.close();
@@ -120,45 +121,47 @@ function markOwn(env: Environment, open: OpenCheckpoint, changes: Change[]): voi
   writeMarks(env, open.session, marks);
 }
 
-async function settle(env: Environment, open: OpenCheckpoint, label: Label, late: boolean) {
+async function compare(env: Environment, open: OpenCheckpoint, label: Label): Promise<Checkpoint> {
   const deadline = Date.now() + SETTLE_MS;
   const now = await readWorkspace(open.root, env, deadline);
   const changes = await changesSince(open, now, deadline);
-  const { id, session, root, at, heads } = open;
+  const { id, session, call, root, at, heads } = open;
   const left_commit = (heads[root] !== now.heads.get(root) && heads[root]) || undefined;
-  const checkpoint: Checkpoint = {
-    ...label,
-    id,
-    session,
-    root,
-    at,
-    ended_at: Date.now(),
-    late,
-    left_commit,
-    changes,
-  };
-  if (changes.length > 0) {
-    writeRecord(env, 'calls', id, checkpoint);
-    if (!late) markOwn(env, open, changes);
-  }
-  dropCheckpoint(env, open);
-  return checkpoint;
+  return { ...label, id, session, call, root, at, ended_at: Date.now(), left_commit, changes };
+}
+
+export function closeCheckpoint(env: Environment, checkpoint: Checkpoint): void {
+  if (checkpoint.changes.length > 0) writeRecord(env, 'calls', checkpoint.id, checkpoint);
+  dropCheckpoint(env, checkpoint);
 }
 
 /** After a call: keeps what changed during it, and lets go of the rest. Undefined if it had no checkpoint. */
 export async function settleCheckpoint(env: Environment, key: CallKey, label: Label) {
   const open = readRecord<OpenCheckpoint>(env, 'open', openName(key));
   if (!open) return undefined;
-  const checkpoint = await settle(env, open, label, false);
+  const checkpoint = await compare(env, open, label);
+  closeCheckpoint(env, checkpoint);
+  if (checkpoint.changes.length > 0) markOwn(env, open, checkpoint.changes);
   pruneIfDue(env);
   return checkpoint;
 }
 
-/** Settles the calls that were let run, and whose end no hook told of. */
-export async function settleLeftOpen(env: Environment, isWanted: (open: OpenCheckpoint) => boolean) {
+/** What has changed so far, for calls that were let run and whose end no hook told of. They stay open. */
+export async function leftOpen(env: Environment, isWanted: (open: OpenCheckpoint) => boolean) {
+  const found: Checkpoint[] = [];
   for (const name of namesOn(env, 'labels')) {
     const open = readRecord<OpenCheckpoint>(env, 'open', name);
     const label = readRecord<Label>(env, 'labels', name);
-    if (open && label && isWanted(open)) await settle(env, open, label, true);
+    if (!open || !label || !isWanted(open)) continue;
+    const checkpoint = await compare(env, open, label);
+    // The client's own prompt may have refused the call, and then the changes are somebody else's.
+    const hasRun = open.named.length === 0 || checkpoint.changes.some(({ named }) => named);
+    found.push({ ...checkpoint, late: true, changes: hasRun ? checkpoint.changes : [] });
   }
+  return found;
+}
+
+/** When a turn ends or begins, none of the session's calls is still waited for. */
+export async function closeSession(env: Environment, session: string): Promise<void> {
+  for (const checkpoint of await leftOpen(env, (open) => open.session === session)) closeCheckpoint(env, checkpoint);
 }

@@ -131,6 +131,7 @@ export function openStore(env: Environment, root: string, deadline: number) {
     look: (path: string) => entryAt(path, false),
     /** The same, with a file's content kept. */
     save: (path: string) => entryAt(path, true),
+    has,
     close(): void {
       if (added > 0) recordUsage(env, usageOf(env) + added);
       if (Object.keys(stamps).some((stamp) => !known[stamp]))
