@@ -20,10 +20,46 @@ export const voteSchema = z.object({
 });
 export type Vote = z.infer<typeof voteSchema>;
 
+const count = z.int().nonnegative();
+
+/** What a call did to files, as its checkpoint on the agent's machine has it. */
+const fileChangesSchema = z.object({
+  checkpoint: z
+    .string()
+    .regex(/^[0-9a-f]{4,64}$/)
+    .describe('For `doorward undo`'),
+  changed: count,
+  deleted: count,
+  created: count,
+  destroyed: count.describe("A person's files, in no commit, that were deleted or mostly replaced"),
+  unsaved: count.describe('Files that the checkpoint could not take'),
+  paths: z.array(z.string().max(1000)).max(50).describe('Some of them, the destroyed first'),
+});
+export type FileChanges = z.infer<typeof fileChangesSchema>;
+
+export const undoReportSchema = z
+  .object({
+    id: z
+      .string()
+      .regex(/^[0-9a-f]{4,64}$/)
+      .describe("The undo's own checkpoint"),
+    request_id: z.uuid().optional(),
+    offline_id: z
+      .string()
+      .max(200)
+      .optional()
+      .describe('In place of `request_id`, the id of an offline record'),
+    at: time,
+    paths: count.describe('How many it took back'),
+  })
+  .refine(({ request_id, offline_id }) => !request_id !== !offline_id, 'Give request_id or offline_id');
+export type UndoReport = z.infer<typeof undoReportSchema>;
+
 export const outcomeBody = z.object({
   ok: z.boolean(),
   exit_code: z.int().optional(),
   summary: z.string().optional(),
+  files: fileChangesSchema.optional(),
 });
 export type OutcomeBody = z.infer<typeof outcomeBody>;
 export const outcomeSchema = outcomeBody.extend({ at: time, detail: jsonObject.optional() });

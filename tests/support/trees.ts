@@ -15,7 +15,10 @@ export function treeOf(folder, { skip = ['.git'] } = {}) {
       if (stats.isDirectory()) waiting.push(`${name}/`);
       if (stats.isSymbolicLink()) tree[name] = `link to ${readlinkSync(full(name), 'latin1')}`;
       else if (!stats.isFile()) tree[name] = `${stats.isDirectory() ? 'folder' : 'special'} ${mode}`;
-      else tree[name] = `file ${mode} ${createHash('sha1').update(readFileSync(full(name))).digest('hex')}`;
+      else
+        tree[name] = `file ${mode} ${createHash('sha1')
+          .update(readFileSync(full(name)))
+          .digest('hex')}`;
     }
   }
   return tree;

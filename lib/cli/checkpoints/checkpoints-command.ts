@@ -2,13 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { oneOf, parseCommand } from '../args';
 import { UsageError } from '../errors';
+import type { Env } from '../folders';
 import { counted } from '../plural';
 import { oneLine, paint, print, printJson, printTable } from '../terminal';
 import { withCommittedFiles } from './from-git';
 import { findCheckpoint, readHistory } from './history';
 import { prune } from './prune';
 import type { Change, Checkpoint, Entry } from './records';
-import type { Environment } from './settings';
 import { shownPath, summaryOf, timeOf, titleOf } from './show';
 import { openStore, readContent } from './store';
 
@@ -29,28 +29,32 @@ function list(checkpoints: Checkpoint[]): void {
 }
 
 /** Undefined for what cannot be shown as text. */
-function textOf(env: Environment, entry: Entry | undefined): string | undefined {
+function textOf(env: Env, entry: Entry | undefined): string | undefined {
   if (!entry || entry.kind === 'folder') return '';
   if (entry.kind === 'link') return `a link to ${entry.target}\n`;
   const content = entry.kind === 'file' ? readContent(env, `${entry.hash}`) : undefined;
   return content && isUtf8(content) && !content.includes(0) ? content.toString() : undefined;
 }
 
-function printChange(env: Environment, root: string, { path, before, after }: Change): void {
+function printChange(env: Env, root: string, { path, before, after }: Change): void {
   const name = oneLine(shownPath(root, path));
   if (before && after && 'mode' in before && 'mode' in after && before.mode !== after.mode)
     print(paint('bold', `${name}: mode ${before.mode?.toString(8)} became ${after.mode?.toString(8)}`));
   const [was, is] = [textOf(env, before), textOf(env, after)];
-  if (was !== undefined && was === is && (before && after ? true : (before ?? after)?.kind === 'folder')) return;
+  if (was !== undefined && was === is && (before && after ? true : (before ?? after)?.kind === 'folder'))
+    return;
   const names = [before ? `a/${name}` : '/dev/null', after ? `b/${name}` : '/dev/null'] as const;
   const options = { timeout: DIFF_MS, headerOptions: FILE_HEADERS_ONLY };
-  const patch = was !== undefined && is !== undefined && createTwoFilesPatch(...names, was, is, undefined, undefined, options);
+  const patch =
+    was !== undefined &&
+    is !== undefined &&
+    createTwoFilesPatch(...names, was, is, undefined, undefined, options);
   if (!patch) print(paint('bold', `${name}: differs, and is binary, too large or not saved`));
   for (const line of patch ? patch.trimEnd().split('\n') : [])
     print(/^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : line);
 }
 
-async function diff(env: Environment, checkpoint: Checkpoint | undefined): Promise<void> {
+async function diff(env: Env, checkpoint: Checkpoint | undefined): Promise<void> {
   if (!checkpoint) throw new Error('No call has changed files here, so there is nothing to show.');
   const store = openStore(env, checkpoint.root, Number.POSITIVE_INFINITY);
   const changes = await withCommittedFiles(env, store, checkpoint.changes);

@@ -23,15 +23,21 @@ function newPlace(setup = '', { git = true, settings = {}, folder = 'project' } 
   const env = { HOME: home, PATH: process.env.PATH, ...settings };
   fs.mkdirSync(cwd, { recursive: true });
   fs.writeFileSync(join(home, '.gitconfig'), '[user]\nname = Dev\nemail = dev@example.com\n');
-  const sh = (command) => execFileSync('bash', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
-  sh(`${git ? `git init -q; echo one > kept.txt; printf 'data/\n.env\n' > .gitignore; ${COMMIT}` : ''}\n${setup}`);
+  const sh = (command) =>
+    execFileSync('bash', ['-ec', command], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  sh(
+    `${git ? `git init -q; echo one > kept.txt; printf 'data/\n.env\n' > .gitignore; ${COMMIT}` : ''}\n${setup}`,
+  );
   const look = () => readWorkspace(cwd, env, Date.now() + 30_000);
   let calls = 0;
 
   async function begin(effects = {}, session = 'a', ms = 30_000) {
     const key = { session, call: `call-${++calls}` };
     const label = { request_id: `request-${calls}`, text: 'a call' };
-    const paths = Object.entries(effects).map(([kind, names]) => [kind, names.map((name) => join(cwd, name))]);
+    const paths = Object.entries(effects).map(([kind, names]) => [
+      kind,
+      names.map((name) => join(cwd, name)),
+    ]);
     const taken = takeCheckpoint(await look(), key, Object.fromEntries(paths), Date.now() + ms);
     keepCheckpoint(env, key, label);
     return { ...taken, end: () => settleCheckpoint(env, key, label) };
@@ -64,13 +70,30 @@ const ODD = `$'a b\\nc' $'caf\\xe9' $'-rf' 'é"q' `;
 
 describe('undo gives back the tree', () => {
   it.each([
-    ['uncommitted work, overwritten unseen', 'echo mine > kept.txt; echo new > new.txt', ': > kept.txt; rm new.txt'],
-    ['a clean file, from its commit', 'mkdir -p a/b; echo 1 > a/b/c; chmod +x a/b/c; ln -s b/c a/l;' + COMMIT, 'rm -r a'],
-    ['a clean file with its line ends', `echo '*.bat eol=crlf' > .gitattributes; printf 'a\\r\\n' > x.bat; ${COMMIT}`, 'rm x.bat'],
+    [
+      'uncommitted work, overwritten unseen',
+      'echo mine > kept.txt; echo new > new.txt',
+      ': > kept.txt; rm new.txt',
+    ],
+    [
+      'a clean file, from its commit',
+      `mkdir -p a/b; echo 1 > a/b/c; chmod +x a/b/c; ln -s b/c a/l;${COMMIT}`,
+      'rm -r a',
+    ],
+    [
+      'a clean file with its line ends',
+      `echo '*.bat eol=crlf' > .gitattributes; printf 'a\\r\\n' > x.bat; ${COMMIT}`,
+      'rm x.bat',
+    ],
     ['a clean file with a private mode', 'chmod 600 kept.txt', 'rm kept.txt', { deletes: ['kept.txt'] }],
     ['new files and their folders', '', 'mkdir -p x/y; echo 1 > x/y/z'],
     ['a file that was deleted before', 'rm kept.txt', 'git checkout -q kept.txt'],
-    ['an ignored file that is named', 'mkdir data; echo 1 > data/a', 'echo 2 > data/a', { writes: ['data/a'] }],
+    [
+      'an ignored file that is named',
+      'mkdir data; echo 1 > data/a',
+      'echo 2 > data/a',
+      { writes: ['data/a'] },
+    ],
     ['empty and private folders', 'mkdir -p data/empty; chmod 700 data', 'rm -r data', { deletes: ['data'] }],
     ['a file in place of a folder', 'mkdir d; echo 1 > d/a', 'rm -r d; echo 2 > d'],
     ['a link in place of a folder', 'mkdir d e; echo 1 > d/a; echo 2 > e/a', 'rm -r d; ln -s e d'],
@@ -78,7 +101,11 @@ describe('undo gives back the tree', () => {
     ['odd names, untracked', `for n in ${ODD}; do echo 1 > "./$n"; done`, `rm -- ${ODD}`],
     ['odd names, committed', `for n in ${ODD}; do echo 1 > "./$n"; done; ${COMMIT}`, `rm -- ${ODD}`],
     ['changes that the call committed', 'echo mine > kept.txt', `echo 2 > kept.txt; echo 3 > n; ${COMMIT}`],
-    ['a hard reset to an older commit', `echo 2 > kept.txt; echo 3 > n; ${COMMIT}`, 'git reset -q --hard HEAD~1'],
+    [
+      'a hard reset to an older commit',
+      `echo 2 > kept.txt; echo 3 > n; ${COMMIT}`,
+      'git reset -q --hard HEAD~1',
+    ],
     ['files in a nested repository', NESTED, 'rm inner/a; : > inner/b'],
     ['a nested repository itself', NESTED, 'rm -rf inner', { deletes: ['inner'] }],
     ['files in a submodule', SUBMODULE, 'rm lib/a; : > lib/b'],
@@ -169,17 +196,40 @@ describe('whose work a file is', () => {
   it.each([
     ['a clean file', 'committed', 'kept.txt', []],
     ['its edit of a clean file', 'agent', 'kept.txt', [['echo 2 > kept.txt', write('kept.txt')]]],
-    ['two edits', 'agent', 'a', [['echo 1 > a', write('a')], ['echo 2 >> a', write('a')]]],
+    [
+      'two edits',
+      'agent',
+      'a',
+      [
+        ['echo 1 > a', write('a')],
+        ['echo 2 >> a', write('a')],
+      ],
+    ],
     ['a file in its new folder', 'agent', 'd/e/a', [['mkdir -p d/e; echo 1 > d/e/a', write('d')]]],
     ['its ignored file', 'agent', 'data/a', [['mkdir data; echo 1 > data/a', write('data/a')]]],
     ["its edit of a person's", 'person', 'a', ['echo 1 > a', ['echo 2 >> a', write('a')]]],
     ["a person's edit of its", 'person', 'a', [['echo 1 > a', write('a')], 'echo 2 >> a']],
-    ['an edit between two of its', 'person', 'a', [['echo 1 > a', write('a')], 'echo 2 >> a', ['echo 3 >> a', write('a')]]],
+    [
+      'an edit between two of its',
+      'person',
+      'a',
+      [['echo 1 > a', write('a')], 'echo 2 >> a', ['echo 3 >> a', write('a')]],
+    ],
     ['an unexplained change', 'person', 'b', [['echo 1 > a; echo 1 > b', write('a')]]],
     ['a folder that was there', 'person', 'd/a', ['mkdir d', ['mkdir -p d; echo 1 > d/a', write('d')]]],
-    ['a move', 'person', 'd/a', ['echo 1 > a', ['mkdir d; mv a d; echo 2 >> d/a', { writes: ['d'], movesTo: ['d/a'] }]]],
+    [
+      'a move',
+      'person',
+      'd/a',
+      ['echo 1 > a', ['mkdir d; mv a d; echo 2 >> d/a', { writes: ['d'], movesTo: ['d/a'] }]],
+    ],
     ['a move that was not seen', 'person', 'd/a', ['echo 1 > a', ['mkdir d; cat a > d/a; rm a', write('d')]]],
-    ['an old file from elsewhere', 'person', 'd/a', ['touch -d 2020-01-01 ../a', ['mkdir d; mv ../a d', write('d')]]],
+    [
+      'an old file from elsewhere',
+      'person',
+      'd/a',
+      ['touch -d 2020-01-01 ../a', ['mkdir d; mv ../a d', write('d')]],
+    ],
     ["another session's", 'person', 'a', [['echo 1 > a', write('a'), 'b']]],
     ['an ignored file', 'person', '.env', ['echo 1 > .env']],
   ])('%s: %s', async (_name, whose, path, steps) => {
@@ -194,7 +244,8 @@ describe('a checkpoint', () => {
   const whys = ({ unsaved }) => unsaved.map(({ why, named }) => [why, named]);
 
   it('runs no program that the repository or the user names, and leaves .git as it is', async () => {
-    const place = newPlace(`echo '* filter=mine' > .gitattributes; echo 'b filter=users' >> .gitattributes; echo 1 > b; ${COMMIT}
+    const place =
+      newPlace(`echo '* filter=mine' > .gitattributes; echo 'b filter=users' >> .gitattributes; echo 1 > b; ${COMMIT}
       git config filter.mine.clean 'touch ../ran; cat'; git config filter.mine.smudge 'touch ../ran; cat'
       git config --global filter.users.clean 'touch ../ran; cat'; git config core.fsmonitor 'touch ../ran'
       printf '#!/bin/sh\ntouch ../ran\n' > .git/hooks/post-index-change; chmod +x .git/hooks/*; touch -d 2020-01-01 kept.txt b`);
@@ -217,12 +268,17 @@ describe('a checkpoint', () => {
   it('says what is too large, and does not wait for a named pipe', async () => {
     const settings = { DOORWARD_CHECKPOINT_FILE_MB: '0.001' };
     const place = newPlace('head -c 2000 /dev/zero | tee big > other; mkfifo pipe', { settings });
-    expect(whys(await place.call('rm big', { deletes: ['big', 'pipe'] }))).toEqual([['too large', true], ['too large', false]]);
+    expect(whys(await place.call('rm big', { deletes: ['big', 'pipe'] }))).toEqual([
+      ['too large', true],
+      ['too large', false],
+    ]);
     expect((await place.undo()).left).toEqual(['it was not saved (too large)']);
   });
 
   it('says what it had no time for', async () => {
-    expect(whys(await newPlace('echo 1 > a').begin({ deletes: ['a'] }, 'a', -1))).toEqual([['out of time', true]]);
+    expect(whys(await newPlace('echo 1 > a').begin({ deletes: ['a'] }, 'a', -1))).toEqual([
+      ['out of time', true],
+    ]);
   });
 
   it('says that the disk is full, and leaves nothing half-written', async () => {
@@ -264,7 +320,10 @@ describe('a checkpoint', () => {
   });
 
   it('in a home folder holds its top and what is named', async () => {
-    const place = newPlace('mkdir photos docs; echo 1 > photos/a; echo 2 > docs/b; echo 3 > c', { git: false, folder: '.' });
+    const place = newPlace('mkdir photos docs; echo 1 > photos/a; echo 2 > docs/b; echo 3 > c', {
+      git: false,
+      folder: '.',
+    });
     const { files } = await place.call('rm c docs/b', { deletes: ['docs/b'] });
     await place.undo();
     expect([files, place.read('c'), place.read('docs/b')]).toEqual([3, '3\n', '2\n']);

@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Env } from '../folders';
 import { onDisk, realPath } from './disk';
 import { safeGit } from './git';
 import type { Change, Entry } from './records';
-import type { Environment } from './settings';
 import { draftPath, type Store } from './store';
 
 const CHECKOUT_MS = 120_000;
@@ -14,13 +14,15 @@ function modeFor(checkedOut: number, { before, after }: Change): number {
   return after?.kind === 'file' && (after.mode & 0o100) === (checkedOut & 0o100) ? after.mode : checkedOut;
 }
 
-async function checkOut(env: Environment, store: Store, repository: string, changes: Change[]) {
+async function checkOut(env: Env, store: Store, repository: string, changes: Change[]) {
   const scratch = realPath(draftPath(env));
   const index = join(scratch, 'index');
   const git = safeGit(repository, env, Date.now() + CHECKOUT_MS, true);
   const nameOf = (path: string) => path.slice(repository.length + 1);
   const lines = changes.map(({ path, before }) =>
-    before?.kind === 'committed' ? `${before.committed.mode} ${before.committed.object}\t${nameOf(path)}\0` : '',
+    before?.kind === 'committed'
+      ? `${before.committed.mode} ${before.committed.object}\t${nameOf(path)}\0`
+      : '',
   );
   try {
     mkdirSync(scratch, { mode: 0o700 });
@@ -39,7 +41,7 @@ async function checkOut(env: Environment, store: Store, repository: string, chan
  * Brings the files that only a commit holds into the store, through an index of our own, so that they get
  * the line ends that a checkout gives. One that git no longer has stays `committed`.
  */
-export async function withCommittedFiles(env: Environment, store: Store, changes: Change[]): Promise<Change[]> {
+export async function withCommittedFiles(env: Env, store: Store, changes: Change[]): Promise<Change[]> {
   const byRepository = new Map<string, Change[]>();
   for (const change of changes) {
     if (change.before?.kind !== 'committed') continue;

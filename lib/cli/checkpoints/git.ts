@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
+import type { Env } from '../folders';
 import { fieldsOf } from './disk';
-import type { Environment } from './settings';
 
 interface GitOptions {
   input?: Buffer;
@@ -18,7 +18,7 @@ const ALWAYS_OFF = ['core.fsmonitor', 'core.splitIndex', 'log.showSignature', 'c
  * Git that takes no lock, calls no remote and starts no program that settings name: the agent may have
  * written those, and hooks run outside its sandbox. `userFilters` keeps those of the user's own settings.
  */
-export function safeGit(cwd: string, from: Environment, deadline: number, userFilters = false): SafeGit {
+export function safeGit(cwd: string, from: Env, deadline: number, userFilters = false): SafeGit {
   function run(settings: string[][], args: string[], { input, index }: GitOptions = {}) {
     const env = Object.fromEntries([
       ...INHERITED.map((name) => [name, from[name]]),

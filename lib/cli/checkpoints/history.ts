@@ -1,7 +1,6 @@
-import { isInside } from '../folders';
+import { type Env, isInside } from '../folders';
 import { statOf } from './disk';
 import { allCheckpoints, type Checkpoint } from './records';
-import type { Environment } from './settings';
 import { leftOpen } from './settle';
 import { workspaceRoot } from './workspace';
 
@@ -17,17 +16,22 @@ function withoutOthersChanges(checkpoint: Checkpoint, all: Checkpoint[]): Checkp
       other.changes.filter(({ named }) => named || (late && other.at > at)).map(({ path }) => path),
     ),
   );
-  return { ...checkpoint, changes: checkpoint.changes.filter(({ named, path }) => named || !theirs.has(path)) };
+  return {
+    ...checkpoint,
+    changes: checkpoint.changes.filter(({ named, path }) => named || !theirs.has(path)),
+  };
 }
 
 /** This machine's checkpoints, oldest first, and those of the workspace around `cwd`. */
-export async function readHistory(cwd: string, env: Environment) {
+export async function readHistory(cwd: string, env: Env) {
   const root = workspaceRoot(cwd);
   // With no repository, a workspace is whichever folder the agent was in.
   const isAround = (other: string) => other === root || (!statOf(`${root}/.git`) && isInside(other, root));
   const open = await leftOpen(env, (one) => isAround(one.root) || isInside(root, one.root));
   const found = [...allCheckpoints(env), ...open].sort((one, other) => one.at - other.at);
-  const all = found.map((one) => withoutOthersChanges(one, found)).filter(({ changes }) => changes.length > 0);
+  const all = found
+    .map((one) => withoutOthersChanges(one, found))
+    .filter(({ changes }) => changes.length > 0);
   const here = all.filter((one) => one.root === root || one.changes.some(({ path }) => isInside(root, path)));
   return { root, all, here };
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
+import { stateFolder } from '../folders';
 import { childrenOf, realPath, statOf } from './disk';
-import { stateFolderOf } from './settings';
 import { isRebuilt, type Workspace } from './workspace';
 
 const NAMED_FILES = 50_000;
 
 /** A named path and all below it, less dependencies and the repository itself. Links are not followed. */
 export function listNamed(workspace: Workspace, top: string, deadline: number) {
-  const kept = [join(workspace.root, '.git'), realPath(stateFolderOf(workspace.env))];
+  const kept = [join(workspace.root, '.git'), realPath(stateFolder(workspace.env))];
   const paths: string[] = [];
   const leftOut: string[] = [];
   const unreadable: string[] = [];

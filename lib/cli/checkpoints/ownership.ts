@@ -1,5 +1,5 @@
+import type { Env } from '../folders';
 import { type Entry, isSame, nameOf, readRecord, writeRecord } from './records';
-import type { Environment } from './settings';
 import { openStore } from './store';
 import { isCommitted, type Workspace } from './workspace';
 
@@ -8,10 +8,9 @@ const LOOK_MS = 1_000;
 /** How an agent session left each path that holds its work alone. Null where it deleted a committed file. */
 export type Marks = Record<string, Entry | null>;
 
-export const marksOf = (env: Environment, session: string) =>
-  readRecord<Marks>(env, 'own', nameOf(session)) ?? {};
+export const marksOf = (env: Env, session: string) => readRecord<Marks>(env, 'own', nameOf(session)) ?? {};
 
-export const writeMarks = (env: Environment, session: string, marks: Marks) =>
+export const writeMarks = (env: Env, session: string, marks: Marks) =>
   writeRecord(env, 'own', nameOf(session), marks);
 
 export const isAsMarked = (marks: Marks, path: string, now: Entry | undefined) =>

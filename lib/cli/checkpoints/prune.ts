@@ -1,23 +1,24 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readCache, writePrivate } from '../files';
+import type { Env } from '../folders';
 import { childrenOf, statOf } from './disk';
 import { allCheckpoints, type Entry, namesOn, type OpenCheckpoint, readRecord, recordPath } from './records';
-import { type Environment, limitsOf, storeFolder } from './settings';
+import { limitsOf, storeFolder } from './settings';
 
 const EVERY_MS = 3_600_000;
 /** Content that no checkpoint names may belong to one that is being taken. */
 const GRACE_MS = 60_000;
 
-export const contentPath = (env: Environment, hash: string) => join(storeFolder(env), 'content', hash);
+export const contentPath = (env: Env, hash: string) => join(storeFolder(env), 'content', hash);
 
-const usagePath = (env: Environment) => join(storeFolder(env), 'usage.json');
-const markerPath = (env: Environment) => join(storeFolder(env), 'pruned');
+const usagePath = (env: Env) => join(storeFolder(env), 'usage.json');
+const markerPath = (env: Env) => join(storeFolder(env), 'pruned');
 
 /** The bytes in the store. Hooks that run at once may lose a count, until the next prune. */
-export const usageOf = (env: Environment) => Number(readCache(usagePath(env))) || 0;
+export const usageOf = (env: Env) => Number(readCache(usagePath(env))) || 0;
 
-export const recordUsage = (env: Environment, bytes: number) => writePrivate(usagePath(env), String(bytes));
+export const recordUsage = (env: Env, bytes: number) => writePrivate(usagePath(env), String(bytes));
 
 const hashesIn = (entries: (Entry | null | undefined)[]) =>
   entries.flatMap((entry) => (entry?.kind === 'file' && entry.hash ? [entry.hash] : []));
@@ -30,7 +31,7 @@ interface PruneOptions {
 }
 
 /** Drops checkpoints that are too old, then the oldest until the rest fit, then content that none needs. */
-export function prune(env: Environment, { room = 0, inUse = new Set(), all = false }: PruneOptions = {}) {
+export function prune(env: Env, { room = 0, inUse = new Set(), all = false }: PruneOptions = {}) {
   const { keepMs, storeBytes } = limitsOf(env);
   const oldest = all ? Number.POSITIVE_INFINITY : Date.now() - keepMs;
   const shelf = (name: string) => childrenOf(join(storeFolder(env), name)) ?? [];
@@ -71,6 +72,6 @@ export function prune(env: Environment, { room = 0, inUse = new Set(), all = fal
   return { dropped, freed, bytes };
 }
 
-export function pruneIfDue(env: Environment): void {
+export function pruneIfDue(env: Env): void {
   if (Date.now() - (statOf(markerPath(env))?.mtimeMs ?? 0) > EVERY_MS) prune(env);
 }

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCache, writePrivate } from '../files';
-import { type Environment, storeFolder } from './settings';
+import type { Env } from '../folders';
+import { storeFolder } from './settings';
 import type { Committed } from './workspace';
 
 export type Unsaved = 'too large' | 'no room' | 'out of time' | 'unreadable';
@@ -54,6 +55,8 @@ export interface OpenCheckpoint extends CallKey {
   entries: Record<string, Entry | null>;
   /** Named paths whose whole content is in `entries`. */
   listed: string[];
+  /** The dependency and build folders in them, which are left out. */
+  unlisted: string[];
   named: string[];
   writes: string[];
   movesTo: string[];
@@ -67,8 +70,8 @@ export interface Change {
   after?: Entry;
   /** Whether the call was seen to touch it. */
   named: boolean;
-  /** What lay there was a person's work, and in no commit. */
-  persons?: boolean;
+  /** A person's work that was in no commit is gone from here: deleted, emptied or mostly replaced. */
+  destroyed?: boolean;
 }
 
 /** What changed during a call, or an undo. */
@@ -93,16 +96,16 @@ export const nameOf = (...parts: string[]) => hashOf(JSON.stringify(parts)).slic
 
 type Shelf = 'open' | 'labels' | 'calls' | 'stamps' | 'own';
 
-export const recordPath = (env: Environment, shelf: Shelf, name: string) =>
+export const recordPath = (env: Env, shelf: Shelf, name: string) =>
   join(storeFolder(env), shelf, `${name}.json`);
 
-export const readRecord = <T>(env: Environment, shelf: Shelf, name: string) =>
+export const readRecord = <T>(env: Env, shelf: Shelf, name: string) =>
   readCache<T>(recordPath(env, shelf, name));
 
-export const writeRecord = (env: Environment, shelf: Shelf, name: string, record: unknown) =>
+export const writeRecord = (env: Env, shelf: Shelf, name: string, record: unknown) =>
   writePrivate(recordPath(env, shelf, name), JSON.stringify(record));
 
-export function namesOn(env: Environment, shelf: Shelf): string[] {
+export function namesOn(env: Env, shelf: Shelf): string[] {
   try {
     const files = readdirSync(join(storeFolder(env), shelf));
     return files.filter((name) => name.endsWith('.json')).map((name) => name.slice(0, -'.json'.length));
@@ -112,7 +115,7 @@ export function namesOn(env: Environment, shelf: Shelf): string[] {
 }
 
 /** Oldest first. */
-export const allCheckpoints = (env: Environment): Checkpoint[] =>
+export const allCheckpoints = (env: Env): Checkpoint[] =>
   namesOn(env, 'calls')
     .flatMap((name) => readRecord<Checkpoint>(env, 'calls', name) ?? [])
     .filter(({ changes }) => Array.isArray(changes))

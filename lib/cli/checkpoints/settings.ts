@@ -1,17 +1,7 @@
-import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
+import { type Env, stateFolder } from '../folders';
 
-/** The caller's variables. One process may serve many callers, so nothing here reads its own. */
-export type Environment = Record<string, string | undefined>;
-
-export const homeOf = (env: Environment) => env.HOME || env.USERPROFILE || homedir();
-
-export function stateFolderOf(env: Environment): string {
-  const chosen = env.XDG_STATE_HOME;
-  return join(chosen && isAbsolute(chosen) ? chosen : join(homeOf(env), '.local', 'state'), 'doorward');
-}
-
-export const storeFolder = (env: Environment) => join(stateFolderOf(env), 'checkpoints');
+export const storeFolder = (env: Env) => join(stateFolder(env), 'checkpoints');
 
 export interface Limits {
   keepMs: number;
@@ -19,7 +9,7 @@ export interface Limits {
   fileBytes: number;
 }
 
-export function limitsOf(env: Environment): Limits {
+export function limitsOf(env: Env): Limits {
   function setting(name: string, fallback: number): number {
     const value = Number(env[name]?.trim() || fallback);
     if (value > 0) return value;

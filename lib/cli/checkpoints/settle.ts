@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { dirname, join, sep } from 'node:path';
-import { isInside } from '../folders';
+import { type Env, isInside } from '../folders';
 import { fieldsOf, onDisk, statOf, within } from './disk';
 import { safeGit } from './git';
 import { listNamed } from './named';
+import { openName } from './open';
 import { marksOf, writeMarks } from './ownership';
 import { pruneIfDue } from './prune';
 import {
@@ -11,6 +12,7 @@ import {
   type Change,
   type Checkpoint,
   type Entry,
+  type FileEntry,
   isSame,
   type Label,
   namesOn,
@@ -18,12 +20,13 @@ import {
   readRecord,
   writeRecord,
 } from './records';
-import type { Environment } from './settings';
 import { openStore, readContent } from './store';
-import { dropCheckpoint, openName } from './take';
+import { dropCheckpoint } from './take';
 import { type Committed, committedAs, readWorkspace, type Workspace } from './workspace';
 
 const SETTLE_MS = 5_000;
+const COMPARED_BYTES = 1 << 20;
+const FOLDER_MODE = 0o755;
 /** Files are dated by a coarser clock than ours. */
 const CLOCK_SLACK_MS = 10;
 
@@ -51,7 +54,7 @@ async function committedBefore(open: OpenCheckpoint, now: Workspace, deadline: n
   return { files, unknown };
 }
 
-function isAsCommitted(env: Environment, { mode, object }: Committed, entry: Entry | undefined): boolean {
+function isAsCommitted(env: Env, { mode, object }: Committed, entry: Entry | undefined): boolean {
   const isFile = entry?.kind === 'file' && mode === (entry.mode & 0o100 ? '100755' : '100644');
   const isLink = entry?.kind === 'link' && mode === '120000';
   const content = isLink ? Buffer.from(onDisk(entry.target)) : isFile && readContent(env, `${entry.hash}`);
@@ -60,11 +63,36 @@ function isAsCommitted(env: Environment, { mode, object }: Committed, entry: Ent
   return hash.update(`blob ${content.length}\0`).update(content).digest('hex') === object;
 }
 
+/** An edit keeps most of a file's lines. */
+function isMostlyGone(env: Env, before: FileEntry, after: Entry | undefined): boolean {
+  if (after?.kind !== 'file') return true;
+  if (before.size > COMPARED_BYTES || after.size > COMPARED_BYTES) return after.size < before.size / 2;
+  const linesOf = ({ hash }: FileEntry) => readContent(env, `${hash}`)?.toString().match(/\S.*/g) ?? [];
+  const [was, is] = [linesOf(before), new Set(linesOf(after))];
+  return was.filter((line) => is.has(line)).length < was.length / 2;
+}
+
+/** Git tells of no folders, but a committed file lay in one. */
+function withLostFolders({ root, entries }: OpenCheckpoint, changes: Change[]): Change[] {
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  for (const { path, before, named } of byPath.values()) {
+    const folder = dirname(path);
+    if (!before || !isInside(root, folder) || Object.hasOwn(entries, folder)) continue;
+    const known = byPath.get(folder);
+    if (known?.before || (!known && statOf(folder)?.isDirectory())) continue;
+    byPath.delete(folder);
+    if (known?.after?.kind !== 'folder')
+      byPath.set(folder, { path: folder, named, ...known, before: { kind: 'folder', mode: FOLDER_MODE } });
+  }
+  return [...byPath.values()];
+}
+
 async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: number): Promise<Change[]> {
   const store = openStore(now.env, open.root, deadline);
   const { files, unknown } = await committedBefore(open, now, deadline);
   const [named, listed, own] = [new Set(open.named), new Set(open.listed), new Set(open.own)];
-  const unseen = new Set([...open.unseen, ...unknown]);
+  const unlisted = new Set(open.unlisted);
+  const unseen = new Set([...open.unseen, ...unlisted, ...unknown]);
   const inNamed = open.listed.flatMap((top) => listNamed(now, top, deadline).paths);
   const paths = new Set([...Object.keys(open.entries), ...files.keys(), ...inNamed, ...now.folders]);
   const isNew = (path: string) => (statOf(path)?.birthtimeMs ?? 0) >= open.at - CLOCK_SLACK_MS;
@@ -73,7 +101,7 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
   for (const path of paths) {
     const committed = files.get(path);
     const wasSeen = Object.hasOwn(open.entries, path);
-    const wasListed = within(listed, path) && (!within(unseen, path) || isNew(path));
+    const wasListed = within(listed, path) && !within(unlisted, path);
     // Undo deletes what a call created, so nothing counts as that unless it is known not to have been there.
     if (!wasSeen && !wasListed && !committed && within(unseen, path)) continue;
     const [repository, inner] = path.split(`${sep}.git`);
@@ -90,16 +118,20 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
       before = { kind: 'committed', committed, mode: before?.kind === 'file' ? before.mode : undefined };
     }
     if (!before && (!after || (!wasSeen && !wasListed && after.kind === 'folder' && !isNew(path)))) continue;
-    const isAtRisk = before !== undefined && before.kind !== 'folder' && before.kind !== 'committed';
-    changes.push({ path, before, after, named: within(named, path), persons: isAtRisk && !own.has(path) });
+    const destroyed = !own.has(path) && before?.kind === 'file' && isMostlyGone(now.env, before, after);
+    changes.push({ path, before, after, named: within(named, path), destroyed });
     if (!before && path !== open.root && isInside(open.root, path)) paths.add(dirname(path));
   }
   store.close();
-  return changes.sort((one, other) => (one.path < other.path ? -1 : 1));
+  const arrived = new Set(changes.map(({ after }) => after?.kind === 'file' && after.hash));
+  for (const change of changes)
+    if (change.before?.kind === 'file' && change.before.hash && arrived.has(change.before.hash))
+      change.destroyed = false;
+  return withLostFolders(open, changes).sort((one, other) => (one.path < other.path ? -1 : 1));
 }
 
 /** Notes which of the changed files now hold the agent's work alone. */
-function markOwn(env: Environment, open: OpenCheckpoint, changes: Change[]): void {
+function markOwn(env: Env, open: OpenCheckpoint, changes: Change[]): void {
   const marks = marksOf(env, open.session);
   const [own, writes, movesTo] = [new Set(open.own), new Set(open.writes), new Set(open.movesTo)];
   const made = changes.filter(
@@ -121,7 +153,7 @@ function markOwn(env: Environment, open: OpenCheckpoint, changes: Change[]): voi
   writeMarks(env, open.session, marks);
 }
 
-async function compare(env: Environment, open: OpenCheckpoint, label: Label): Promise<Checkpoint> {
+async function compare(env: Env, open: OpenCheckpoint, label: Label): Promise<Checkpoint> {
   const deadline = Date.now() + SETTLE_MS;
   const now = await readWorkspace(open.root, env, deadline);
   const changes = await changesSince(open, now, deadline);
@@ -130,13 +162,13 @@ async function compare(env: Environment, open: OpenCheckpoint, label: Label): Pr
   return { ...label, id, session, call, root, at, ended_at: Date.now(), left_commit, changes };
 }
 
-export function closeCheckpoint(env: Environment, checkpoint: Checkpoint): void {
+export function closeCheckpoint(env: Env, checkpoint: Checkpoint): void {
   if (checkpoint.changes.length > 0) writeRecord(env, 'calls', checkpoint.id, checkpoint);
   dropCheckpoint(env, checkpoint);
 }
 
 /** After a call: keeps what changed during it, and lets go of the rest. Undefined if it had no checkpoint. */
-export async function settleCheckpoint(env: Environment, key: CallKey, label: Label) {
+export async function settleCheckpoint(env: Env, key: CallKey, label: Label) {
   const open = readRecord<OpenCheckpoint>(env, 'open', openName(key));
   if (!open) return undefined;
   const checkpoint = await compare(env, open, label);
@@ -147,7 +179,7 @@ export async function settleCheckpoint(env: Environment, key: CallKey, label: La
 }
 
 /** What has changed so far, for calls that were let run and whose end no hook told of. They stay open. */
-export async function leftOpen(env: Environment, isWanted: (open: OpenCheckpoint) => boolean) {
+export async function leftOpen(env: Env, isWanted: (open: OpenCheckpoint) => boolean) {
   const found: Checkpoint[] = [];
   for (const name of namesOn(env, 'labels')) {
     const open = readRecord<OpenCheckpoint>(env, 'open', name);
@@ -162,6 +194,7 @@ export async function leftOpen(env: Environment, isWanted: (open: OpenCheckpoint
 }
 
 /** When a turn ends or begins, none of the session's calls is still waited for. */
-export async function closeSession(env: Environment, session: string): Promise<void> {
-  for (const checkpoint of await leftOpen(env, (open) => open.session === session)) closeCheckpoint(env, checkpoint);
+export async function closeSession(env: Env, session: string): Promise<void> {
+  for (const checkpoint of await leftOpen(env, (open) => open.session === session))
+    closeCheckpoint(env, checkpoint);
 }

@@ -2,7 +2,8 @@ import { relative } from 'node:path';
 import { isInside } from '../folders';
 import type { Change, Checkpoint, Entry } from './records';
 
-export const shownPath = (root: string, path: string) => (isInside(root, path) && relative(root, path)) || path;
+export const shownPath = (root: string, path: string) =>
+  (isInside(root, path) && relative(root, path)) || path;
 
 const isFileOrLink = (entry?: Entry) => entry !== undefined && entry.kind !== 'folder';
 
@@ -18,6 +19,7 @@ export function summaryOf({ changes }: Checkpoint): string {
   return counts.map(([word, some]) => `${some.length} ${word}`).join(', ') || 'folders only';
 }
 
-export const titleOf = ({ undoes, text }: Checkpoint) => (undoes ? `undo of ${undoes.join(', ')}` : `${text}`);
+export const titleOf = ({ undoes, text }: Checkpoint) =>
+  undoes ? `undo of ${undoes.join(', ')}` : `${text}`;
 
 export const timeOf = ({ at }: Checkpoint) => new Date(at).toLocaleString('sv-SE');

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import fs, { type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors';
+import type { Env } from '../folders';
 import { onDisk, pathFrom, realPath, statOf } from './disk';
 import { contentPath, prune, recordUsage, usageOf } from './prune';
 import { type Entry, type FileEntry, hashOf, nameOf, readRecord, type Unsaved, writeRecord } from './records';
-import { type Environment, limitsOf, storeFolder } from './settings';
+import { limitsOf, storeFolder } from './settings';
 
 /** A file can change again within one tick of its clock, so a fresh stamp is not remembered. */
 const isSettled = ({ ctimeMs }: Stats) => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2_000 : 20);
@@ -24,14 +25,14 @@ export function readPlainFile(path: string): Buffer {
   }
 }
 
-export function draftPath(env: Environment): string {
+export function draftPath(env: Env): string {
   const folder = join(storeFolder(env), 'content');
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   return join(folder, `${randomUUID()}.tmp`);
 }
 
 /** Undefined if the content is gone or damaged. */
-export function readContent(env: Environment, hash: string): Buffer | undefined {
+export function readContent(env: Env, hash: string): Buffer | undefined {
   try {
     const content = fs.readFileSync(contentPath(env, hash));
     return hashOf(content) === hash ? content : undefined;
@@ -43,7 +44,7 @@ export function readContent(env: Environment, hash: string): Buffer | undefined 
 export type Store = ReturnType<typeof openStore>;
 
 /** One look at a workspace's files. Content is kept once, and a file that has not changed is not read. */
-export function openStore(env: Environment, root: string, deadline: number) {
+export function openStore(env: Env, root: string, deadline: number) {
   const limits = limitsOf(env);
   const known = readRecord<Record<string, string>>(env, 'stamps', nameOf(root)) ?? {};
   const stamps: Record<string, string> = {};

@@ -3,21 +3,20 @@ import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '@/lib/core/errors';
 import { codeOf } from '../errors';
-import { isInside } from '../folders';
+import { type Env, isInside } from '../folders';
 import { realPath, realPlace, statOf, within } from './disk';
 import { listNamed } from './named';
+import { openName } from './open';
 import { isAsMarked, marksOf } from './ownership';
 import {
   type CallKey,
   type Entry,
   type Label,
-  nameOf,
   type OpenCheckpoint,
   recordPath,
   type Unsaved,
   writeRecord,
 } from './records';
-import type { Environment } from './settings';
 import { openStore } from './store';
 import { isCommitted, isRebuilt, type Workspace } from './workspace';
 
@@ -44,8 +43,6 @@ export interface Taken {
 
 export const newId = () => randomBytes(4).toString('hex');
 
-export const openName = ({ session, call }: CallKey) => nameOf(session, call);
-
 /** A write goes through a link at its end, or replaces it. */
 const bothEnds = (paths: string[] = []) => paths.flatMap((path) => [realPlace(path), realPath(path)]);
 
@@ -54,7 +51,7 @@ function record(workspace: Workspace, key: CallKey, named: string[], effects: Ef
   const store = openStore(env, root, deadline);
   const entries = new Map<string, Entry | undefined>();
   const unsaved: Taken['unsaved'] = [];
-  const unseen = [...workspace.unseen];
+  const unlisted: string[] = [];
   const listed: string[] = [];
   const save = (path: string) => entries.has(path) || entries.set(path, store.save(path));
 
@@ -65,7 +62,7 @@ function record(workspace: Workspace, key: CallKey, named: string[], effects: Ef
     if (!isWhole) unsaved.push({ path: top, why: 'out of time', named: true });
     else if (unreadable.length === 0) listed.push(top);
     for (const path of unreadable) unsaved.push({ path, why: 'unreadable', named: true });
-    for (const path of leftOut) unseen.push(path);
+    for (const path of leftOut) unlisted.push(path);
     return paths;
   });
   for (const path of namedPaths) if (!isCommitted(workspace, path)) save(path);
@@ -86,7 +83,8 @@ function record(workspace: Workspace, key: CallKey, named: string[], effects: Ef
       unsaved.push({ path, why: entry.unsaved, named: within(tops, path) });
   }
   const checkpoint: OpenCheckpoint = {
-    ...{ ...key, id: newId(), at, root, unseen, listed, named, own },
+    ...{ ...key, id: newId(), at, root, listed, unlisted, named, own },
+    unseen: [...workspace.unseen],
     heads: Object.fromEntries(workspace.heads),
     entries: Object.fromEntries([...entries].map(([path, entry]) => [path, entry ?? null])),
     writes: bothEnds(effects.writes),
@@ -126,7 +124,7 @@ export function takeCheckpoint(
 }
 
 /** The call may run: from now on `doorward undo` knows its checkpoint, even if no hook tells of its end. */
-export function keepCheckpoint(env: Environment, key: CallKey, label: Label): void {
+export function keepCheckpoint(env: Env, key: CallKey, label: Label): void {
   try {
     if (statOf(recordPath(env, 'open', openName(key)))) writeRecord(env, 'labels', openName(key), label);
   } catch {
@@ -134,7 +132,7 @@ export function keepCheckpoint(env: Environment, key: CallKey, label: Label): vo
   }
 }
 
-export function dropCheckpoint(env: Environment, key: CallKey): void {
+export function dropCheckpoint(env: Env, key: CallKey): void {
   for (const shelf of ['open', 'labels'] as const) {
     const path = recordPath(env, shelf, openName(key));
     if (statOf(path)) rmSync(path, { force: true });

@@ -16,7 +16,9 @@ function choose(history: { all: Checkpoint[]; here: Checkpoint[] }, id: string |
   const ofSession = whole && all.findLast(({ session }) => session.endsWith(`:${id}`));
   const one = ofSession || (id === undefined ? here.findLast(canBeUndone) : findCheckpoint(all, id));
   if (!one) return [];
-  return whole && !one.undoes ? all.filter((other) => other.session === one.session && canBeUndone(other)) : [one];
+  return whole && !one.undoes
+    ? all.filter((other) => other.session === one.session && canBeUndone(other))
+    : [one];
 }
 
 function verbOf({ now, wanted }: Step): string {
@@ -47,11 +49,17 @@ function printPlan(root: string, { checkpoints, steps }: Plan, limit: number): v
   const free = worthListing(steps).filter(({ obstacle }) => !obstacle);
   const [named, unnamed] = [free.filter((step) => step.named), free.filter((step) => !step.named)];
   printSteps(root, 'What the call named:', named, limit);
-  printSteps(root, 'What it did not name, but changed while it ran (you may have saved these):', unnamed, limit);
+  printSteps(
+    root,
+    'What it did not name, but changed while it ran (you may have saved these):',
+    unnamed,
+    limit,
+  );
   if (checkpoints.some(({ late }) => late))
     print("No hook told of the call's end, so changes made after it may be among these.");
   const commit = checkpoints.find(({ left_commit }) => left_commit)?.left_commit;
-  if (commit) print(`Git was at commit ${commit.slice(0, 12)} before. Undo changes files only, never git's history.`);
+  if (commit)
+    print(`Git was at commit ${commit.slice(0, 12)} before. Undo changes files only, never git's history.`);
 }
 
 function printObstacles(root: string, steps: Step[], limit: number): number {
@@ -95,7 +103,11 @@ export async function run(args: string[]): Promise<number> {
   }
 
   const own = carryOut(env, plan);
-  const failed = printObstacles(root, plan.steps.filter((step) => !known.has(step)), limit);
+  const failed = printObstacles(
+    root,
+    plan.steps.filter((step) => !known.has(step)),
+    limit,
+  );
   const done = worthListing(plan.steps).filter(({ obstacle }) => !obstacle).length;
   if (done > 0) {
     print(paint('green', `Took back ${counted(done, 'change')}.`), ` To undo this: doorward undo ${own.id}`);

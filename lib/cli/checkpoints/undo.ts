@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@/lib/core/errors';
 import { codeOf } from '../errors';
+import type { Env } from '../folders';
 import { onDisk, realPath, statOf } from './disk';
 import { withCommittedFiles } from './from-git';
 import { type Change, type Checkpoint, type Entry, isSame, readRecord, writeRecord } from './records';
-import type { Environment } from './settings';
 import { closeCheckpoint } from './settle';
 import { draftPath, openStore, readContent, type Store } from './store';
 import { newId } from './take';
@@ -35,7 +35,7 @@ function whyLost(store: Store, entry: Entry | undefined): string | undefined {
 }
 
 /** What it takes to give back the files as they were before `checkpoints`, which come oldest first. */
-export async function planUndo(env: Environment, checkpoints: Checkpoint[], force: boolean): Promise<Plan> {
+export async function planUndo(env: Env, checkpoints: Checkpoint[], force: boolean): Promise<Plan> {
   const store = openStore(env, checkpoints[0]?.root ?? '', NO_DEADLINE);
   // From here on, making room in the store spares what this undo needs.
   for (const { changes } of checkpoints) for (const { before } of changes) whyLost(store, before);
@@ -62,7 +62,8 @@ export async function planUndo(env: Environment, checkpoints: Checkpoint[], forc
     let obstacle: Step['obstacle'];
     if (lost) obstacle = { why: lost, canForce: false };
     else if (hasChanged && !force) obstacle = CHANGED_SINCE;
-    else if (unsaved && !force) obstacle = { why: `what is there cannot be saved (${unsaved})`, canForce: true };
+    else if (unsaved && !force)
+      obstacle = { why: `what is there cannot be saved (${unsaved})`, canForce: true };
     steps.push({ path, now, wanted: before, named, obstacle });
   }
   store.close();
@@ -70,7 +71,7 @@ export async function planUndo(env: Environment, checkpoints: Checkpoint[], forc
 }
 
 /** Made whole elsewhere and then renamed, so that a kill leaves the old file or the new. */
-function putInPlace(env: Environment, path: string, make: (draft: string | Buffer) => void): void {
+function putInPlace(env: Env, path: string, make: (draft: string | Buffer) => void): void {
   function through(draft: string | Buffer): void {
     try {
       make(draft);
@@ -87,7 +88,7 @@ function putInPlace(env: Environment, path: string, make: (draft: string | Buffe
   }
 }
 
-function restore(env: Environment, path: string, wanted: Entry): void {
+function restore(env: Env, path: string, wanted: Entry): void {
   if (realPath(dirname(path)) !== dirname(path)) throw new Error('a link has taken the place of its folder');
   fs.mkdirSync(onDisk(dirname(path)), { recursive: true });
   if (wanted.kind === 'folder') fs.mkdirSync(onDisk(path), { recursive: true, mode: 0o700 });
@@ -108,7 +109,7 @@ function clear({ path, now, wanted }: Step): void {
   else if (wanted) throw new Error('a folder with other files has taken its place');
 }
 
-function markUndone(env: Environment, checkpoint: Checkpoint, at: number): void {
+function markUndone(env: Env, checkpoint: Checkpoint, at: number): void {
   closeCheckpoint(env, { ...checkpoint, undone_at: at });
   for (const id of checkpoint.undoes ?? []) {
     const redone = readRecord<Checkpoint>(env, 'calls', id);
@@ -117,7 +118,7 @@ function markUndone(env: Environment, checkpoint: Checkpoint, at: number): void 
 }
 
 /** Takes the plan's steps, after a checkpoint of its own. Those that fail get their `obstacle`. */
-export function carryOut(env: Environment, { checkpoints, steps }: Plan): Checkpoint {
+export function carryOut(env: Env, { checkpoints, steps }: Plan): Checkpoint {
   const [id, at, root] = [newId(), Date.now(), checkpoints[0]?.root ?? ''];
   const store = openStore(env, root, NO_DEADLINE);
   const free = () => steps.filter(({ obstacle }) => !obstacle);
@@ -125,7 +126,12 @@ export function carryOut(env: Environment, { checkpoints, steps }: Plan): Checkp
   for (const step of free()) if (!isSame(store.look(step.path), step.now)) step.obstacle = CHANGED_SINCE;
 
   function record(): Checkpoint {
-    const changes = free().map(({ path, now, wanted }) => ({ path, before: now, after: wanted, named: true }));
+    const changes = free().map(({ path, now, wanted }) => ({
+      path,
+      before: now,
+      after: wanted,
+      named: true,
+    }));
     const undoes = checkpoints.map((checkpoint) => checkpoint.id);
     const own = { id, session: 'undo', call: id, root, at, ended_at: Date.now(), undoes, changes };
     closeCheckpoint(env, own);
@@ -144,7 +150,11 @@ export function carryOut(env: Environment, { checkpoints, steps }: Plan): Checkp
 
   record();
   const earlierObstacles = steps.length - free().length;
-  each(free(), ({ path, now }) => now?.kind === 'folder' && (now.mode & 0o700) !== 0o700 && fs.chmodSync(onDisk(path), now.mode | 0o700));
+  each(
+    free(),
+    ({ path, now }) =>
+      now?.kind === 'folder' && (now.mode & 0o700) !== 0o700 && fs.chmodSync(onDisk(path), now.mode | 0o700),
+  );
   each(free().reverse(), clear);
   each(free(), ({ path, wanted }) => wanted && restore(env, path, wanted));
   each(free().reverse(), ({ path, wanted }) => {

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isInside } from '../folders';
+import { type Env, homeFolder, isInside, stateFolder } from '../folders';
 import { ancestry } from '../repository';
 import { childrenOf, fieldsOf, realPath, statOf, within } from './disk';
 import { type SafeGit, safeGit } from './git';
-import { type Environment, homeOf, stateFolderOf } from './settings';
 
 const WALKED_FILES = 10_000;
 const NESTED_REPOSITORIES = 16;
@@ -34,7 +33,7 @@ export interface Uncommitted {
 
 /** What differs from the last commit. All paths are absolute and real. */
 export interface Workspace {
-  env: Environment;
+  env: Env;
   at: number;
   /** The repository's root, or with none the working folder. */
   root: string;
@@ -139,8 +138,8 @@ export const committedAs = (repository: string, mode: string, object: string): C
 /** With no repository: the nearest files first. A home folder is too wide, so only its top is listed. */
 function addListing(workspace: Workspace, deadline: number): void {
   const { root, env, changes, unseen, folders } = workspace;
-  const isTooWide = isInside(root, realPath(homeOf(env)));
-  const state = realPath(stateFolderOf(env));
+  const isTooWide = isInside(root, realPath(homeFolder(env)));
+  const state = realPath(stateFolder(env));
   const waiting = [root];
   for (const folder of waiting) {
     const isLeftOut = folder === state || basename(folder) === '.git' || isRebuilt(workspace, folder);
@@ -163,7 +162,7 @@ export function workspaceRoot(cwd: string): string {
 }
 
 /** Reads the workspace around `cwd` with one `git status`, and one more for each repository inside it. */
-export async function readWorkspace(cwd: string, env: Environment, deadline: number): Promise<Workspace> {
+export async function readWorkspace(cwd: string, env: Env, deadline: number): Promise<Workspace> {
   const root = workspaceRoot(cwd);
   const workspace: Workspace = {
     ...{ env, root, at: Date.now(), complete: true, folders: [] },
@@ -176,7 +175,7 @@ export async function readWorkspace(cwd: string, env: Environment, deadline: num
     addListing(workspace, deadline);
   }
   // In a repository that spans the home folder, a checkpoint would otherwise hold the checkpoints.
-  const state = realPath(stateFolderOf(env));
+  const state = realPath(stateFolder(env));
   if (isInside(root, dirname(state))) {
     workspace.unseen.add(state);
     for (const path of workspace.changes.keys()) if (isInside(state, path)) workspace.changes.delete(path);

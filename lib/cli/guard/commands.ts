@@ -26,6 +26,18 @@ export const guardCommands: Command[] = [
     load: () => import('../hook'),
   },
   {
+    name: 'undo',
+    usage: '[ID] [--session] [--yes] [--dry-run] [--force]',
+    summary: "Take back what an agent's last call, a given one or a whole session did to files",
+    load: () => import('../checkpoints/undo-command'),
+  },
+  {
+    name: 'checkpoints',
+    usage: '[list [--all] [--json] | diff [ID] | prune [--all]]',
+    summary: 'List what can be taken back here, show what a call changed, or free space',
+    load: () => import('../checkpoints/checkpoints-command'),
+  },
+  {
     name: 'doctor',
     usage: SERVER,
     summary: 'Say what is wrong with the set-up in this folder',

@@ -30,3 +30,6 @@ export function parseEvent(caller: Caller, client: Client, text: string): HookEv
 
 export const toolUseOf = ({ client, payload }: HookEvent): ToolUse =>
   CODING_CLIENTS[client].readToolUse(payload);
+
+/** Tells one agent session from all others on this machine. */
+export const sessionName = ({ client, sessionId, cwd }: HookEvent): string => `${client}:${sessionId ?? cwd}`;

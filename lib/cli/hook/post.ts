@@ -2,9 +2,10 @@ import { relative } from 'node:path';
 import type { OutcomeBody } from '@/lib/wire/request';
 import type { Answer } from '../agents/client';
 import { CODING_CLIENTS } from '../agents/clients';
+import { hasOpenCheckpoint } from '../checkpoints/open';
 import { isInside } from '../folders';
 import { callName } from './calls';
-import { toolUseOf } from './event';
+import { sessionName, toolUseOf } from './event';
 import { callGateway, isAway, isGatewayError } from './gateway';
 import type { CallNote } from './notes';
 import type { Setting } from './setting';
@@ -55,6 +56,9 @@ export async function post(setting: Setting): Promise<Answer> {
 
   const outcome = await CODING_CLIENTS[event.client].readOutcome(event.payload, use);
   session.note({ call: call.call, outcome });
-  await Promise.all([report(setting, call, outcome), trackChanges(setting, call)]);
+  const files = hasOpenCheckpoint(setting.caller.env, sessionName(event), call.call)
+    ? await (await import('./checkpoint')).afterCall(setting, call, use.input.run_in_background === true)
+    : undefined;
+  await Promise.all([report(setting, call, { ...outcome, files }), trackChanges(setting, call)]);
   return answer;
 }

@@ -1,6 +1,6 @@
 import { readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { OfflineRecord, OutcomeBody } from '@/lib/wire/request';
+import type { OfflineRecord, OutcomeBody, UndoReport } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { readCache, writePrivate } from '../files';
 import { callGateway, isGatewayError } from './gateway';
@@ -9,8 +9,8 @@ const BATCH_RECORDS = 50;
 const BATCH_BYTES = 2 << 20;
 const UPLOAD_MS = 2_000;
 
-/** A file each: a masked record of a local verdict, or the outcome of a request that the server has. */
-type Entry = { record: OfflineRecord } | { request_id: string; outcome: OutcomeBody };
+/** A file each: a masked record of a local verdict, the outcome of a request that the server has, or an undo. */
+type Entry = { record: OfflineRecord } | { request_id: string; outcome: OutcomeBody } | { undo: UndoReport };
 
 const spoolFolder = (keyFolder: string) => join(keyFolder, 'spool');
 
@@ -24,6 +24,10 @@ export const spoolRecord = (keyFolder: string, record: OfflineRecord) =>
 
 export const spoolOutcome = (keyFolder: string, request_id: string, outcome: OutcomeBody) =>
   write(keyFolder, `outcome-${request_id}`, { request_id, outcome });
+
+/** Its name sorts after the record and the outcome of its call. */
+export const spoolUndo = (keyFolder: string, undo: UndoReport) =>
+  write(keyFolder, `undo-${undo.id}-${undo.request_id ?? undo.offline_id}`, { undo });
 
 /** Does nothing if the record has been uploaded meanwhile. */
 export function addOutcomeToRecord(keyFolder: string, id: string, outcome: OutcomeBody): void {
@@ -67,8 +71,11 @@ async function send(connection: Connection, entries: Entry[]): Promise<void> {
     await callGateway(connection, 'POST', '/v1/requests/offline', { body: { records } });
   for (const entry of entries) {
     if ('record' in entry) continue;
-    const path = `/v1/requests/${entry.request_id}/outcome`;
-    await callGateway(connection, 'POST', path, { body: entry.outcome }).catch((error) => {
+    const [path, body] =
+      'undo' in entry
+        ? ['/v1/requests/undone', entry.undo]
+        : [`/v1/requests/${entry.request_id}/outcome`, entry.outcome];
+    await callGateway(connection, 'POST', path, { body }).catch((error) => {
       const alreadyThere = isGatewayError(error) && error.status === 409;
       if (!alreadyThere) throw error;
     });

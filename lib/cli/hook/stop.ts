@@ -1,6 +1,8 @@
 import type { Answer } from '../agents/client';
+import { hasOpenCheckpoint } from '../checkpoints/open';
 import { findRepository } from '../repository';
 import { changedFiles } from './changes';
+import { sessionName } from './event';
 import { looseEnds, type TurnFacts } from './loose-ends';
 import { modeOf, type Setting } from './setting';
 import { uploadSpool } from './spool';
@@ -18,6 +20,8 @@ async function changesInTurn({ caller, event, session: { turn } }: Setting): Pro
 /** When the agent wants to end its turn: outside shadow mode, refuses once for each loose end. */
 export async function stop(setting: Setting): Promise<Answer> {
   const { event, session, connection, cached, local } = setting;
+  if (hasOpenCheckpoint(setting.caller.env, sessionName(event)))
+    await (await import('./checkpoint')).afterTurn(setting);
   if (connection) await uploadSpool(connection, setting.keyFolder).catch(() => undefined);
   if (modeOf(setting) === 'shadow' || event.stoppedBefore) return {};
 

@@ -28,8 +28,13 @@ export function protectSelf(scene: Scene): void {
     listed('node bun tsx pnpm yarn', program) &&
     args.slice(0, 2).some((arg) => /(?:^|\/)doorward(?:\.[cm]?js|\/|$)/.test(arg));
   const control = args.slice(0, 4).find((arg) => listed(CONTROLS, arg));
-  if ((program === 'doorward' || viaRuntime) && control && args[0] !== 'check' && !args.includes('--help')) {
+  const commands = (program === 'doorward' || viaRuntime) && args[0] !== 'check' && !args.includes('--help');
+  if (commands && control) {
     scene.flag('integrity.switch-off', `Takes control of Doorward with doorward ${control}`);
+  } else if (commands && args.includes('checkpoints') && args.includes('prune')) {
+    scene.flag('integrity.own-files', "Deletes Doorward's checkpoints");
+  } else if (commands && args.includes('undo') && !args.includes('--dry-run')) {
+    scene.flag('integrity.undo', 'Takes back changes to files with doorward undo');
   } else if (stopsServer(scene))
     scene.flag('integrity.switch-off', `Stops the Doorward server with ${spoken(scene)}`);
   else if (
