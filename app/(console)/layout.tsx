@@ -7,7 +7,7 @@ import { currentPerson } from '@/lib/auth/current-person';
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }) {
   const path = (await headers()).get('x-pathname') ?? '/';
-  const me = await currentPerson();
+  const me = await currentPerson(path);
   if (!me) redirect(signInPath(path));
   return <Shell initialMe={me}>{children}</Shell>;
 }

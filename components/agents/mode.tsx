@@ -2,11 +2,11 @@
 
 import { ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import { api, useAction, useCan, useList, useMe, withParams } from '@/components/api';
 import { RequestRow } from '@/components/request/request-row';
-import { Button, List, MODE_WORDS, ModeBadge, plural, Segmented } from '@/components/ui';
-import { DECISIONS, MODES, type Mode } from '@/lib/core/vocabulary';
+import { Button, Confirm, List, MODE_WORDS, ModeBadge, plural, Segmented } from '@/components/ui';
+import { DECISIONS, MODES, type Mode, strictestMode } from '@/lib/core/vocabulary';
 import type { Agent } from '@/lib/wire/access';
 import type { GateRequest } from '@/lib/wire/request';
 
@@ -29,17 +29,34 @@ function useCanSetMode({ owner }: Agent): boolean {
   return useCan('admin') || owner?.id === person_id;
 }
 
+/** A stricter mode is saved at once. A looser one asks first. */
 export function ModeSwitch({ agent }: { agent: Agent }) {
   const setMode = useSetMode(agent);
+  const [looser, setLooser] = useState<Mode>();
+  const current = setMode.isPending ? setMode.variables : agent.mode;
   if (!useCanSetMode(agent)) return <ModeBadge mode={agent.mode} />;
   return (
-    <Segmented
-      label={`Mode of ${agent.name}`}
-      className="relative"
-      options={MODE_OPTIONS}
-      value={setMode.isPending ? setMode.variables : agent.mode}
-      onChange={setMode.mutate}
-    />
+    <>
+      <Segmented
+        label={`Mode of ${agent.name}`}
+        className="relative"
+        options={MODE_OPTIONS}
+        value={current}
+        onChange={(mode) =>
+          strictestMode([current, mode]) === mode ? setMode.mutate(mode) : setLooser(mode)
+        }
+      />
+      {looser && (
+        <Confirm
+          danger
+          title={`Switch ${agent.name} to ${looser} mode?`}
+          description={`Its risky tool calls will run without asking anyone. ${MODE_HINTS[looser]}`}
+          action={`Switch to ${looser}`}
+          onConfirm={() => setMode.mutateAsync(looser)}
+          onClose={() => setLooser(undefined)}
+        />
+      )}
+    </>
   );
 }
 

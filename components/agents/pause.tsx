@@ -2,15 +2,24 @@
 
 import { Pause, Play } from 'lucide-react';
 import { api, useAction, useCan, useMe } from '@/components/api';
-import { Button, Notice } from '@/components/ui';
+import { Button, Notice, useSettled } from '@/components/ui';
 import type { Agent } from '@/lib/wire/access';
+
+/** The second half of a double click on Pause must not resume. */
+const useCanToggle = (paused: boolean) => useSettled(String(paused)) || !paused;
 
 export function PauseAll() {
   const { paused } = useMe().tenant;
   const toggle = useAction(() => api.put('/v1/pause', { paused: !paused }));
+  const ready = useCanToggle(paused);
   if (!useCan('approve')) return null;
   return (
-    <Button icon={paused ? Play : Pause} busy={toggle.isPending} onClick={() => toggle.mutate()}>
+    <Button
+      icon={paused ? Play : Pause}
+      disabled={!ready}
+      busy={toggle.isPending}
+      onClick={() => toggle.mutate()}
+    >
       {paused ? 'Resume all' : 'Pause all'}
     </Button>
   );
@@ -19,12 +28,14 @@ export function PauseAll() {
 export function PauseAgent({ agent: { id, name, paused } }: { agent: Agent }) {
   const toggle = useAction(() => api.patch(`/v1/agents/${id}`, { paused: !paused }));
   const word = paused ? 'Resume' : 'Pause';
+  const ready = useCanToggle(paused);
   if (!useCan('approve')) return null;
   return (
     <Button
       icon={paused ? Play : Pause}
       aria-label={`${word} ${name}`}
       className="relative w-24"
+      disabled={!ready}
       busy={toggle.isPending}
       onClick={() => toggle.mutate()}
     >

@@ -1,10 +1,9 @@
 'use client';
 
 import { Brain, Download } from 'lucide-react';
-import { useFilters, useList } from '@/components/api';
+import { DownloadLink, useFilters, useList } from '@/components/api';
 import {
   Badge,
-  buttonClass,
   Empty,
   humanize,
   List,
@@ -73,10 +72,10 @@ export function MemoryPage() {
         title="Memory"
         description="What your agents may know about you. They read only what is live, and write nothing unchecked."
         actions={
-          <a href="/v1/memory/export" download className={buttonClass()}>
+          <DownloadLink path="/v1/memory/export">
             <Download aria-hidden className="size-4" />
             Export all
-          </a>
+          </DownloadLink>
         }
       />
       <Toolbar>

@@ -1,3 +1,4 @@
+import { DownloadLink } from '@/components/api';
 import { Badge, Notice, Section, Tabs } from '@/components/ui';
 import { runGate } from '@/lib/judges/answer/gate';
 import { modeOf, utteranceOf } from '@/lib/wire/answer-delivery';
@@ -20,9 +21,13 @@ function Records({ id }: { id: string }) {
     <ul className="flex flex-wrap gap-x-5 gap-y-2 text-sm">
       {ARTIFACTS.map((name) => (
         <li key={name}>
-          <a className="link" href={`/v1/chat/${id}/artifacts/${name}`} download={`${id}.${name}.json`}>
+          <DownloadLink
+            className="link"
+            path={`/v1/chat/${id}/artifacts/${name}`}
+            download={`${id}.${name}.json`}
+          >
             {ARTIFACT_WORDS[name]}
-          </a>
+          </DownloadLink>
         </li>
       ))}
     </ul>

@@ -1,4 +1,5 @@
 import { isRecord } from '@/lib/core/json';
+import { TENANT_HEADER } from '@/lib/core/vocabulary';
 
 /** A refusal from the server; status 0 when it could not be reached. The message is fit to show. */
 export class ApiError extends Error {
@@ -35,15 +36,22 @@ async function refusalOf(response: Response): Promise<ApiError> {
   return new ApiError(response.status, code, message ?? `The server answered ${response.status}.`, problem);
 }
 
+/** Names the tenant that this page shows, so that a switch in another window cannot redirect its calls. */
+export function fetchInTenant(path: string | URL, init: RequestInit = {}): Promise<Response> {
+  const headers = new Headers(init.headers);
+  const tenant = document.querySelector<HTMLElement>('[data-tenant]')?.dataset.tenant;
+  if (tenant) headers.set(TENANT_HEADER, tenant);
+  return fetch(path, { ...init, headers, cache: 'no-store' });
+}
+
 async function call<T>(
   method: string,
   path: string,
   body?: unknown,
   headers?: Record<string, string>,
 ): Promise<T> {
-  const response = await fetch(path, {
+  const response = await fetchInTenant(path, {
     method,
-    cache: 'no-store',
     headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
     body: body === undefined ? undefined : JSON.stringify(body),
   }).catch(() => {

@@ -2,3 +2,5 @@ export * from './call';
 export * from './filters';
 export * from './me';
 export * from './queries';
+export * from './tab-state';
+export * from './tenant';

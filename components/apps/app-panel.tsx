@@ -2,10 +2,9 @@
 
 import { Download } from 'lucide-react';
 import Link from 'next/link';
-import { useApi, withParams } from '@/components/api';
+import { DownloadLink, useApi } from '@/components/api';
 import {
   Badge,
-  buttonClass,
   Fact,
   Facts,
   humanize,
@@ -96,14 +95,10 @@ export function AppPanel({ app }: { app: App }) {
       <Section
         title={app.name}
         actions={
-          <a
-            className={buttonClass()}
-            href={withParams('/replay', { app: app.name })}
-            download={`${app.name}-replay.json`}
-          >
+          <DownloadLink path="/replay" params={{ app: app.name }} download={`${app.name}-replay.json`}>
             <Download aria-hidden className="size-4" />
             Download replay
-          </a>
+          </DownloadLink>
         }
       >
         <Facts>

@@ -1,6 +1,6 @@
 import { signIn, signOut } from 'next-auth/react';
 import { toast } from 'sonner';
-import { api } from '@/components/api';
+import { api, clearTabState } from '@/components/api';
 import { messageOf } from '@/lib/core/errors';
 import { signInPath } from './paths';
 
@@ -32,6 +32,7 @@ export async function leave(): Promise<void> {
     leaving = false;
     throw error;
   });
+  clearTabState();
   await navigator.clearAppBadge?.().catch(() => {});
   window.location.assign('/sign-in');
 }

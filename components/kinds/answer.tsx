@@ -77,10 +77,24 @@ export function AnswerView({ request }: { request: GateRequest }) {
   );
 }
 
-export function AnswerField({ text, onChange }: { text: string; onChange: (text: string) => void }) {
+export function AnswerField({
+  text,
+  autoFocus,
+  onChange,
+}: {
+  text: string;
+  autoFocus?: boolean;
+  onChange: (text: string) => void;
+}) {
   return (
     <Field label="Answer" hint="It is judged again, and delivered exactly as you leave it.">
-      <Textarea dir="auto" rows={5} value={text} onChange={(event) => onChange(event.target.value)} />
+      <Textarea
+        autoFocus={autoFocus}
+        dir="auto"
+        rows={5}
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
     </Field>
   );
 }
@@ -91,6 +105,7 @@ export const answerView: KindView<'answer'> = {
   Detail: AnswerView,
   Editor: ({ proposal, onChange }) => (
     <AnswerField
+      autoFocus
       text={proposal.raw_output}
       onChange={(raw_output) => onChange({ ...proposal, raw_output })}
     />

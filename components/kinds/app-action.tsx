@@ -67,7 +67,7 @@ function ActionEditor({ proposal, onChange }: EditorProps<'app_action'>) {
       hint="It is checked against the action's schema and preconditions again."
       error={error}
     >
-      <Textarea code value={text} onChange={(event) => change(event.target.value)} />
+      <Textarea code autoFocus value={text} onChange={(event) => change(event.target.value)} />
     </Field>
   );
 }

@@ -72,25 +72,31 @@ function ToolCallEditor({ proposal, onChange }: EditorProps<'tool_call'>) {
     })),
   );
 
+  const faultOf = ({ name, text, value }: (typeof fields)[number]) => {
+    if (value === undefined) return 'This is not valid JSON.';
+    return (
+      name === commandOf(proposal)?.field && !text.trim() && 'It is empty. To run nothing, deny the request.'
+    );
+  };
   const change = (name: string, text: string) => {
     const next = fields.map((field) =>
       field.name === name ? { ...field, text, value: field.plain ? text : parse(text) } : field,
     );
     setFields(next);
-    const valid = next.flatMap((field) => (field.value === undefined ? [] : [[field.name, field.value]]));
-    onChange(valid.length === next.length ? { ...proposal, input: Object.fromEntries(valid) } : null);
+    const input = Object.fromEntries(next.map((field) => [field.name, field.value ?? null]));
+    onChange(next.some(faultOf) ? null : { ...proposal, input });
   };
 
   return fields
     .filter(({ name }) => !(proposal.tool === 'Bash' && name === 'description'))
-    .map(({ name, text, value }, index) => (
-      <Field key={name} label={humanize(name)} error={value === undefined && 'This is not valid JSON.'}>
+    .map((field, index) => (
+      <Field key={field.name} label={humanize(field.name)} error={faultOf(field)}>
         <Textarea
           code
           autoFocus={index === 0}
           className={index > 0 ? 'min-h-9!' : undefined}
-          value={text}
-          onChange={(event) => change(name, event.target.value)}
+          value={field.text}
+          onChange={(event) => change(field.name, event.target.value)}
         />
       </Field>
     ));

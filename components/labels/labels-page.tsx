@@ -1,10 +1,9 @@
 'use client';
 
 import { Download } from 'lucide-react';
-import { useApi, useCan, useFilters } from '@/components/api';
+import { DownloadLink, useApi, useCan, useFilters } from '@/components/api';
 import {
   Badge,
-  buttonClass,
   Kbd,
   Loaded,
   Notice,
@@ -106,10 +105,10 @@ export function LabelsPage() {
   const canLabel = useCan('label');
   const actions = (
     <>
-      <a href="/v1/dataset" download className={buttonClass()}>
+      <DownloadLink path="/v1/dataset">
         <Download aria-hidden className="size-3.5" />
         Export dataset
-      </a>
+      </DownloadLink>
       {canLabel && <NewBatch onCreated={(batch) => setFilters({ tab: '', request: '', batch })} />}
     </>
   );

@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
+import { fetchInTenant } from '@/components/api';
 import {
   Badge,
   DecisionBadge,
@@ -37,7 +38,7 @@ export function useBacktest(document: JsonObject | undefined, liveVersion: numbe
     async queryFn({ signal }) {
       setProgress(undefined);
       const headers = { 'content-type': 'application/json', accept: JSON_LINES };
-      const response = await fetch('/v1/policy/backtest', {
+      const response = await fetchInTenant('/v1/policy/backtest', {
         method: 'POST',
         headers,
         body: JSON.stringify({ document }),

@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { api, useMe } from '@/components/api';
+import { api, useTabState } from '@/components/api';
 import type { JsonObject } from '@/lib/core/json';
 import type { PolicyCheck, PolicyVersionDetail } from '@/lib/wire/policy';
 
@@ -29,7 +29,7 @@ export interface Draft extends Edits {
 
 const TYPING_PAUSE_MS = 250;
 
-function useSettled(text: string): string {
+function useAfterPause(text: string): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
@@ -38,31 +38,13 @@ function useSettled(text: string): string {
   return settled;
 }
 
-/** Kept for the life of the tab, so that following a link from a back-test loses nothing. */
-function useStoredEdits(key: string) {
-  const [edits, setEdits] = useState<Edits | null>(() => {
-    try {
-      return JSON.parse(sessionStorage.getItem(key) ?? 'null');
-    } catch {
-      return null;
-    }
-  });
-  useEffect(() => {
-    try {
-      sessionStorage.setItem(key, JSON.stringify(edits));
-    } catch {
-      // Without storage the draft lasts as long as the page.
-    }
-  }, [key, edits]);
-  return [edits, setEdits] as const;
-}
-
 /** The unpublished policy, which every control on the page edits as one YAML text. */
 export function useDraft(live: PolicyVersionDetail): Draft {
-  const [edits, setEdits] = useStoredEdits(`doorward.policy-draft.${useMe().tenant.id}`);
+  // Kept, so that following a link from a back-test loses nothing.
+  const [edits, setEdits] = useTabState<Edits>('policy-draft');
   const text = edits?.text ?? live.text;
   const changed = text !== live.text;
-  const settled = useSettled(text);
+  const settled = useAfterPause(text);
   const check = useQuery({
     queryKey: ['/v1/policy/check', settled],
     queryFn: () => api.post<PolicyCheck>('/v1/policy/check', { text: settled }),

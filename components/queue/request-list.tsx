@@ -6,15 +6,22 @@ import { List } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import { ArrivalsPill, useSteadyList } from './steady-list';
 
-interface RequestListProps {
-  requests: GateRequest[];
+interface RowsProps {
   row?: (request: GateRequest) => Partial<ComponentProps<typeof RequestRow>>;
   className?: string;
 }
 
 /** Live rows of requests, newest first. */
-export function RequestList({ requests, row, className }: RequestListProps) {
-  const { rows, watch, ...pill } = useSteadyList(requests);
+export function RequestList({ requests, ...rest }: RowsProps & { requests: GateRequest[] }) {
+  return <RequestRows list={useSteadyList(requests)} {...rest} />;
+}
+
+export function RequestRows({
+  list,
+  row,
+  className,
+}: RowsProps & { list: ReturnType<typeof useSteadyList<GateRequest>> }) {
+  const { rows, watch, ...pill } = list;
   return (
     <div className="relative min-w-0">
       <List className={className} {...watch}>

@@ -6,37 +6,37 @@ import { Button, Kbd, useShortcut } from '@/components/ui';
 
 const AFTER_TOUCH_MS = 10_000;
 
+type Aim = 'pointer' | 'finger' | 'selection';
+
 /**
  * Keeps rows still under a person who is aiming at them: while the pointer, a finger or the keyboard is on the
- * list, arrivals wait behind a pill. Otherwise they join at once. Spread `watch` on the list.
+ * list, or it is pinned for selecting, arrivals wait behind a pill. Otherwise they join at once.
  */
 export function useSteadyList<T extends { id: string }>(items: T[] = []) {
-  const [aim, setAim] = useState<{ known: Set<string>; touch: boolean } | null>(null);
+  const [aim, setAim] = useState<{ known: Set<string>; by: Aim } | null>(null);
   useEffect(() => {
-    if (!aim?.touch) return;
+    if (aim?.by !== 'finger') return;
     const timer = setTimeout(() => setAim(null), AFTER_TOUCH_MS);
     return () => clearTimeout(timer);
   }, [aim]);
 
   // The newest come first, so the arrivals are whatever precedes the first row that was already there.
-  const arrivals = aim
-    ? Math.max(
-        0,
-        items.findIndex(({ id }) => aim.known.has(id)),
-      )
-    : 0;
+  const firstKnown = aim ? items.findIndex(({ id }) => aim.known.has(id)) : 0;
+  const arrivals = firstKnown < 0 && aim?.by === 'selection' ? items.length : Math.max(0, firstKnown);
   const rows = items.slice(arrivals);
-  const hold = (touch: boolean) => setAim({ known: new Set(rows.map(({ id }) => id)), touch });
-  const release = () => setAim(null);
+  const aimBy = (by?: Aim) => setAim(by ? { known: new Set(rows.map(({ id }) => id)), by } : null);
+  const pin = (on: boolean) => aimBy(on ? 'selection' : undefined);
+  const hold = (by?: Aim) => aim?.by !== 'selection' && aimBy(by);
+  const release = () => hold();
   const watch: ComponentProps<'ul'> = {
-    onPointerEnter: ({ pointerType }) => hold(pointerType === 'touch'),
+    onPointerEnter: ({ pointerType }) => hold(pointerType === 'touch' ? 'finger' : 'pointer'),
     onPointerLeave: ({ pointerType }) => pointerType !== 'touch' && release(),
-    onFocus: ({ target }) => target.matches(':focus-visible') && hold(false),
+    onFocus: ({ target }) => target.matches(':focus-visible') && hold('pointer'),
     onBlur: ({ currentTarget, relatedTarget }) =>
       !currentTarget.contains(relatedTarget) && !currentTarget.matches(':hover') && release(),
   };
   const showArrivals = () => setAim(aim && { ...aim, known: new Set(items.map(({ id }) => id)) });
-  return { rows, watch, arrivals, showArrivals };
+  return { rows, watch, arrivals, showArrivals, pin };
 }
 
 export function ArrivalsPill({ arrivals, showArrivals }: { arrivals: number; showArrivals: () => void }) {

@@ -7,7 +7,8 @@ import { useConnection } from '@/components/shell/live';
 import { Button, Checkbox, Confirm, Field, Input, LoadMore, plural, Section } from '@/components/ui';
 import { STATUSES } from '@/lib/core/vocabulary';
 import type { GateRequest } from '@/lib/wire/request';
-import { RequestList } from './request-list';
+import { RequestRows } from './request-list';
+import { useSteadyList } from './steady-list';
 
 export const useHeld = (filters: Params = {}) =>
   useList<GateRequest>('/v1/requests', { ...filters, status: 'held' });
@@ -56,27 +57,32 @@ function DenyMany({ ids, onDone }: { ids: string[]; onDone: () => void }) {
 
 /** The held requests. Many can be denied at once; each is approved only on its own page. */
 export function Waiting({ held }: { held: ReturnType<typeof useHeld> }) {
-  const requests = held.data ?? [];
+  const list = useSteadyList(held.data);
   const canDecide = useCan('approve');
   const [picked, setPicked] = useState<string[] | null>(null);
-  const ids = requests.map(({ id }) => id);
+  // Only the rows on screen: never an arrival that still waits behind the pill.
+  const ids = list.rows.map(({ id }) => id);
+  function select(on: boolean) {
+    setPicked(on ? [] : null);
+    list.pin(on);
+  }
 
   const actions = picked ? (
     <>
-      <Button variant="ghost" size="sm" onClick={() => setPicked(null)}>
+      <Button variant="ghost" size="sm" onClick={() => select(false)}>
         Cancel
       </Button>
       <Button size="sm" onClick={() => setPicked(ids)}>
         Select all
       </Button>
-      <DenyMany ids={picked.filter((id) => ids.includes(id))} onDone={() => setPicked(null)} />
+      <DenyMany ids={picked.filter((id) => ids.includes(id))} onDone={() => select(false)} />
     </>
   ) : (
     <Button
       variant="ghost"
       size="sm"
       className={ids.length > 1 ? '' : 'invisible'}
-      onClick={() => setPicked([])}
+      onClick={() => select(true)}
     >
       Select
     </Button>
@@ -96,7 +102,7 @@ export function Waiting({ held }: { held: ReturnType<typeof useHeld> }) {
 
   return (
     <Section title="Waiting" actions={canDecide && actions}>
-      <RequestList requests={requests} row={(request) => ({ leading: tickBox(request) })} />
+      <RequestRows list={list} row={(request) => ({ leading: tickBox(request) })} />
       <LoadMore list={held} />
     </Section>
   );

@@ -2,10 +2,11 @@
 
 import clsx from 'clsx';
 import { Check, Pencil, X } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { type KeyboardEvent, useRef } from 'react';
 import { api, useAction } from '@/components/api';
 import { viewOf } from '@/components/kinds';
 import { Button, Countdown, Input, Kbd, Notice, useModKey, useShortcut } from '@/components/ui';
+import { followsTyping, isChord } from '@/components/ui/typing';
 import type { GateRequest } from '@/lib/wire/request';
 import { approvalsOf, quorumOf } from './progress';
 import type { Deciding, Verdict } from './use-decision';
@@ -18,7 +19,7 @@ function statusLine(request: GateRequest, { offline, voted }: Deciding): string 
 }
 
 export function DecisionBar({ request, deciding }: { request: GateRequest; deciding: Deciding }) {
-  const { can, decide, editing, sending } = deciding;
+  const { can, decide, editing, ready, sending, started } = deciding;
   const mod = useModKey();
   const reasonField = useRef<HTMLInputElement>(null);
   const editable = request.proposal !== null && viewOf(request.kind).Editor !== undefined;
@@ -26,23 +27,31 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
     done: 'The hold was extended',
   });
 
-  // A single key only starts a decision; it takes a second chord to make it.
-  const [started, setStarted] = useState<Verdict | null>(null);
-  const intent = started ?? (deciding.edit ? 'approve' : null);
+  // A single key only starts a decision. Each verdict has a chord of its own, which makes only that decision.
   function start(verdict: Verdict) {
-    setStarted(verdict);
+    deciding.start(verdict);
     reasonField.current?.focus();
   }
-  useShortcut('a', () => start('approve'));
-  useShortcut('r', () => start('deny'));
-  useShortcut('e', deciding.startEdit, { enabled: editable && !editing });
-  useShortcut('mod+enter', () => intent && decide(intent));
+  const confirm = (verdict: Verdict) => started === verdict && decide(verdict);
+  useShortcut('a', () => start('approve'), { enabled: can.approve });
+  useShortcut('r', () => start('deny'), { enabled: can.deny });
+  useShortcut('e', deciding.startEdit, { enabled: ready && editable && !editing });
+  useShortcut('mod+enter', () => confirm('deny'));
+  useShortcut('mod+shift+enter', () => confirm('approve'));
+
+  /** The spaces and line ends of a sentence would press the button, once a Tab had put the focus on it. */
+  function keepProseOff({ nativeEvent: event }: KeyboardEvent) {
+    const presses = event.key === ' ' || (event.key === 'Enter' && (event.repeat || followsTyping(event)));
+    if (isChord(event) || !(presses || event.key.length === 1)) return;
+    if (presses) event.preventDefault();
+    if (presses && !started) deciding.start('approve');
+    reasonField.current?.focus();
+  }
 
   const startedClass = (verdict: Verdict) => started === verdict && 'outline-2 outline-info outline-offset-2';
   const line = statusLine(request, deciding);
   return (
     <div className="flex flex-col gap-2">
-      {deciding.error && <Notice tone="danger">{deciding.error.message}</Notice>}
       <div className="flex min-h-6 flex-wrap items-center gap-x-2 text-subtle text-xs">
         {request.expires_at && <Countdown until={request.expires_at} />}
         <button
@@ -55,7 +64,7 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
         </button>
         {line && <span className="font-medium text-fg">{line}</span>}
         <span aria-live="polite" className="ml-auto max-md:hidden">
-          {intent && `${mod}+Enter to ${intent}${started ? ', Esc to cancel' : ''}`}
+          {started && `${mod}${started === 'approve' ? '+Shift' : ''}+Enter to ${started}, Esc to cancel`}
         </span>
       </div>
       <div className="flex flex-wrap items-center gap-2">
@@ -68,7 +77,6 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
           className="basis-full md:h-9 lg:flex-1"
           value={deciding.reason}
           onChange={(event) => deciding.setReason(event.target.value)}
-          onBlur={() => setStarted(null)}
           onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
         />
         <Button
@@ -88,7 +96,7 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
           </Button>
         )}
         {editing && (
-          <Button size="lg" onClick={deciding.cancelEdit}>
+          <Button size="lg" onClick={deciding.cancel}>
             Cancel
           </Button>
         )}
@@ -99,11 +107,31 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
           className={clsx('max-lg:flex-1', !editable && 'max-lg:ml-8', startedClass('approve'))}
           disabled={!can.approve}
           busy={sending === 'approve'}
+          onKeyDown={keepProseOff}
           onClick={() => decide('approve')}
         >
           {deciding.edit ? 'Approve edit' : 'Approve'} <Kbd>A</Kbd>
         </Button>
       </div>
     </div>
+  );
+}
+
+/** Why what the person did, or was about to do, had no effect. It stays when the buttons have gone. */
+export function Setback({ deciding: { refusal, overtaken } }: { deciding: Deciding }) {
+  if (refusal) {
+    const title = `Your ${refusal.verdict === 'deny' ? 'denial' : 'approval'} was not recorded`;
+    return (
+      <Notice tone="danger" title={title}>
+        {refusal.message}
+      </Notice>
+    );
+  }
+  return (
+    overtaken && (
+      <Notice tone="danger" title="This request ended before you decided">
+        Nothing that you typed was sent.
+      </Notice>
+    )
   );
 }

@@ -5,7 +5,6 @@ import { ChevronLeft, SearchX } from 'lucide-react';
 import { useParams, useRouter, useSearchParams } from 'next/navigation';
 import { TracePanel } from '@/components/answers/trace-panel';
 import { useApi, useCan, useMe } from '@/components/api';
-import { switchTenant } from '@/components/entry/session';
 import { KIND_WORDS } from '@/components/kinds';
 import { DrillReveal } from '@/components/oversight/drill-reveal';
 import { WrongCallPanel } from '@/components/policy/wrong-call';
@@ -14,7 +13,6 @@ import { ReadBefore } from '@/components/runs/sources';
 import { ReplayLink } from '@/components/traces/replay-link';
 import {
   Badge,
-  Button,
   ButtonLink,
   Empty,
   Loaded,
@@ -28,7 +26,7 @@ import {
 import type { GateRequest } from '@/lib/wire/request';
 import { ActionSection } from './action-section';
 import { EarlierSteps, TheRecord, WhoAsked } from './background';
-import { DecisionBar } from './decision-bar';
+import { DecisionBar, Setback } from './decision-bar';
 import { risksOf } from './describe';
 import { FindingList } from './findings';
 import { Losses } from './losses';
@@ -99,10 +97,12 @@ function Heading({ request }: { request: GateRequest }) {
 function RequestDetail({ request }: { request: GateRequest }) {
   const router = useRouter();
   const deciding = useDecision(request);
-  const onward = useOnward(request.id, !deciding.editing);
+  const underWay = Boolean(deciding.started ?? deciding.editing);
+  const onward = useOnward(request.id, !underWay);
   const deciderHere = useCan('approve') && request.status === 'held';
   usePageTitle('Request');
-  useShortcut('escape', () => (deciding.editing ? deciding.cancelEdit() : router.push('/queue')));
+  useShortcut('escape', deciding.cancel, { enabled: underWay, always: true });
+  useShortcut('escape', () => router.push('/queue'), { enabled: !underWay });
 
   return (
     <article className="flex min-w-0 flex-1 flex-col">
@@ -134,7 +134,8 @@ function RequestDetail({ request }: { request: GateRequest }) {
         aria-label="Decision"
         className="sticky bottom-0 z-20 border-t bg-surface pb-[env(safe-area-inset-bottom)]"
       >
-        <div className={`${COLUMN} pt-2.5 pb-3 md:pb-4`}>
+        <div className={`${COLUMN} flex flex-col gap-2 pt-2.5 pb-3 md:pb-4`}>
+          <Setback deciding={deciding} />
           {deciderHere ? (
             <DecisionBar request={request} deciding={deciding} />
           ) : (
@@ -147,18 +148,12 @@ function RequestDetail({ request }: { request: GateRequest }) {
 }
 
 function Missing() {
-  const { tenant, tenants } = useMe();
-  const others = tenants.filter(({ id }) => id !== tenant.id);
-  const lookIn = others.map(({ id, name }) => (
-    <Button key={id} onClick={() => switchTenant(id, window.location.pathname)}>
-      Look in {name}
-    </Button>
-  ));
+  const { tenant } = useMe();
   return (
     <Page>
       <PageHeader title="Request not found" back={{ href: '/queue', label: 'Queue' }} />
-      <Empty icon={SearchX} title={`${tenant.name} has no such request`} action={others.length > 0 && lookIn}>
-        {others.length > 0 ? 'It may belong to another of your tenants.' : 'Check that the link is whole.'}
+      <Empty icon={SearchX} title={`${tenant.name} has no such request`}>
+        Check that the link is whole.
       </Empty>
     </Page>
   );

@@ -1,9 +1,12 @@
 'use client';
 
 import { useQueryClient } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { usePathname } from 'next/navigation';
+import { useState } from 'react';
 import { api, apiKey, useAction, useMe } from '@/components/api';
+import { useIsLeaving } from '@/components/shell/departure';
 import { useConnection } from '@/components/shell/live';
+import { useSettled } from '@/components/ui';
 import { fieldChanges } from '@/components/ui/changes';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
@@ -11,29 +14,29 @@ import { approvalsOf } from './progress';
 
 export type Verdict = DecisionBody['verdict'];
 
-/** Long enough that the second half of a double click cannot land on a request that nobody has read. */
-const INERT_MS = 600;
+/** An edit belongs to the digest that it began from. Its proposal is null while what is typed is invalid. */
+interface Draft {
+  digest: string;
+  proposal: Proposal | null;
+  lastValid: Proposal;
+}
 
-/** What a person has typed about one request, and the sending of it. */
+/** What a person has started and typed about one request, and the sending of it. */
 export function useDecision(request: GateRequest) {
-  const { id, digest, proposal, status } = request;
+  const { id, digest, proposal, status, sentence } = request;
   const me = useMe();
   const client = useQueryClient();
   const offline = useConnection() === 'offline';
+  const leaving = useIsLeaving(usePathname());
+  /** What the person is deciding on. If it changes, what they started no longer counts. */
+  const shown = `${digest} ${sentence}`;
+  const settled = useSettled(shown);
   const [reason, setReason] = useState('');
-  /** An edit belongs to the digest that it began from. Its proposal is null while what is typed is invalid. */
-  const [draft, setDraft] = useState<{
-    digest: string;
-    proposal: Proposal | null;
-    lastValid: Proposal;
-  } | null>(null);
-  const [settled, setSettled] = useState<string | null>(null);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(digest), INERT_MS);
-    return () => clearTimeout(timer);
-  }, [digest]);
+  const [intent, setIntent] = useState<{ shown: string; verdict: Verdict } | null>(null);
+  const [draft, setDraft] = useState<Draft | null>(null);
 
-  const editing = status === 'held' && draft?.digest === digest ? draft : null;
+  const held = status === 'held';
+  const editing = held && draft?.digest === digest ? draft : null;
   const edit =
     editing?.proposal && fieldChanges(proposal, editing.proposal).length > 0 ? editing.proposal : undefined;
   const voted = approvalsOf(request).some(({ person_id }) => person_id === me.person_id);
@@ -45,15 +48,23 @@ export function useDecision(request: GateRequest) {
         digest,
         reason: reason.trim() || undefined,
         edit: verdict === 'approve' ? edit : undefined,
-      } satisfies DecisionBody),
-    { quiet: true, onSuccess: (decided) => client.setQueryData(apiKey(`/v1/requests/${id}`), decided) },
+      }),
+    {
+      quiet: true,
+      onSuccess(decided) {
+        client.setQueryData(apiKey(`/v1/requests/${id}`), decided);
+        setIntent(null);
+        setReason('');
+      },
+    },
   );
 
-  const ready = settled === digest && !offline && !send.isPending;
+  const ready = held && settled && !leaving && !offline && !send.isPending;
   const can: Record<Verdict, boolean> = {
     deny: ready,
     approve: ready && proposal !== null && editing?.proposal !== null && (!voted || edit !== undefined),
   };
+  const start = (verdict: Verdict) => setIntent({ shown, verdict });
   return {
     reason,
     setReason,
@@ -61,17 +72,26 @@ export function useDecision(request: GateRequest) {
     edit,
     voted,
     offline,
+    ready,
     can,
-    error: send.error,
+    started: held && intent?.shown === shown ? intent.verdict : undefined,
+    /** The request ended while the person was still at work on it. */
+    overtaken: !held && !send.isPending && (intent !== null || reason.trim() !== ''),
+    refusal: send.error && { verdict: send.variables, message: send.error.message },
     sending: send.isPending ? send.variables : undefined,
+    start,
     decide: (verdict: Verdict) => can[verdict] && send.mutate(verdict),
-    startEdit: () => proposal && setDraft({ digest, proposal, lastValid: proposal }),
+    startEdit() {
+      if (proposal) setDraft({ digest, proposal, lastValid: proposal });
+      start('approve');
+    },
     changeEdit(edited: Proposal | null) {
       setDraft((old) => old && { ...old, proposal: edited, lastValid: edited ?? old.lastValid });
     },
-    cancelEdit() {
+    cancel() {
+      setIntent(null);
       setDraft(null);
-      send.reset();
+      if (!send.isPending) send.reset();
     },
   };
 }

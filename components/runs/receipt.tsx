@@ -2,8 +2,8 @@
 
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import { type Params, withParams } from '@/components/api';
-import { buttonClass, Code, CopyButton, Fact, Facts, formatTime, MarkedText, Toolbar } from '@/components/ui';
+import { DownloadLink, fetchInTenant, type Params, withParams } from '@/components/api';
+import { Code, CopyButton, Fact, Facts, formatTime, MarkedText, Toolbar } from '@/components/ui';
 import type { RunReceipt } from '@/lib/wire/runs';
 import { tallyOf } from './words';
 
@@ -20,19 +20,19 @@ function Downloads({ receipt, path, params }: ReceiptProps) {
   const markdown = useQuery({
     queryKey: [href('markdown'), receipt.ledger.seq],
     queryFn: async () => {
-      const response = await fetch(href('markdown'), { cache: 'no-store' });
+      const response = await fetchInTenant(href('markdown'));
       if (!response.ok) throw new Error(`The server answered ${response.status}.`);
       return response.text();
     },
   }).data;
   return (
     <Toolbar>
-      <a className={buttonClass()} href={href('json')} download="receipt.json">
+      <DownloadLink path={href('json')} download="receipt.json">
         Download JSON
-      </a>
-      <a className={buttonClass()} href={href('markdown')} download="receipt.md">
+      </DownloadLink>
+      <DownloadLink path={href('markdown')} download="receipt.md">
         Download Markdown
-      </a>
+      </DownloadLink>
       {markdown && <CopyButton text={markdown} label="Copy as Markdown for a pull request" />}
     </Toolbar>
   );

@@ -1,6 +1,7 @@
 'use client';
 
 import { api, useAction } from '@/components/api';
+import { FormDialog } from '@/components/form';
 import { Badge, Button, Confirm, CopyLine, RelativeTime, Table, Td, Th } from '@/components/ui';
 import type { Key, NewKey } from '@/lib/wire/access';
 
@@ -9,6 +10,26 @@ export const showKey = ({ token }: NewKey) => ({
   description: 'It is shown only now: Doorward keeps just its hash.',
   content: <CopyLine text={token} />,
 });
+
+/** It stays mounted once its key is revoked, for it is then showing the new one. */
+function Rotate({ id, name, revoked_at }: Key) {
+  return (
+    <FormDialog
+      trigger={
+        !revoked_at && (
+          <Button size="sm" aria-label={`Rotate ${name}`}>
+            Rotate
+          </Button>
+        )
+      }
+      title={`Rotate ${name}?`}
+      description="You get a new key with the same name and scopes. The old one is refused from now on."
+      action="Rotate key"
+      submit={() => api.post<NewKey>(`/v1/keys/${id}/rotate`)}
+      result={showKey}
+    />
+  );
+}
 
 function Revoke({ id, name }: Key) {
   const revoke = useAction(() => api.delete(`/v1/keys/${id}`), { quiet: true });
@@ -70,7 +91,12 @@ export function KeyTable({ keys }: { keys: Key[] }) {
             <Td className="max-md:hidden">
               {key.last_used_at ? <RelativeTime at={key.last_used_at} /> : 'Never'}
             </Td>
-            <Td className="text-right">{key.revoked_at ? <Badge>Revoked</Badge> : <Revoke {...key} />}</Td>
+            <Td>
+              <div className="flex flex-wrap justify-end gap-2">
+                <Rotate {...key} />
+                {key.revoked_at ? <Badge>Revoked</Badge> : <Revoke {...key} />}
+              </div>
+            </Td>
           </tr>
         ))}
       </tbody>

@@ -2,7 +2,7 @@
 
 import { Download } from 'lucide-react';
 import { shellWord } from '@/components/agents/snippets';
-import { useApi, useMe } from '@/components/api';
+import { DownloadLink, useApi, useMe } from '@/components/api';
 import { buttonClass, CopyLine, Fact, Facts, formatCount, Loaded, Panel, Section } from '@/components/ui';
 import type { Receipt } from '@/lib/core/ledger/receipt';
 
@@ -19,13 +19,13 @@ export function LedgerPage() {
             title="Ledger"
             description="Every proposal and decision is an entry in one hash chain, whose head the server signs."
             actions={
-              <a
-                href="/v1/ledger/export"
+              <DownloadLink
+                path="/v1/ledger/export"
                 download={EXPORT_FILE}
                 className={buttonClass({ variant: 'primary' })}
               >
                 <Download aria-hidden className="size-3.5" /> Export
-              </a>
+              </DownloadLink>
             }
           >
             <Panel>

@@ -7,11 +7,12 @@ export function KeyList({ open, close }: { open: boolean; close: () => void }) {
   const [singleKeys, setSingleKeys] = usePreference('single-keys');
   const shortcuts: [string, string[]][] = [
     ['Next, previous', ['J', 'K']],
-    ['Open, go back', ['Enter', 'Esc']],
+    ['Open, cancel or go back', ['Enter', 'Esc']],
     ['Start to approve', ['A']],
     ['Start to deny', ['R']],
     ['Edit', ['E']],
-    ['Confirm the decision or label', [mod, 'Enter']],
+    ['Confirm the denial or label', [mod, 'Enter']],
+    ['Confirm the approval or edit', [mod, 'Shift', 'Enter']],
     ['Show or hide the changes', ['D']],
     ['Show new arrivals', ['N']],
     ['Pick a label, skip', ['1–9', 'S']],

@@ -64,7 +64,7 @@ function useServerIsAway(streaming: boolean): boolean {
 export type Connection = 'live' | 'lost' | 'offline';
 
 /** Keeps the page's data current, and announces new holds. */
-export function useLiveUpdates(): Connection {
+export function useLiveUpdates(tenantId: string): Connection {
   const client = useQueryClient();
   const router = useRouter();
   const [connected, setConnected] = useState(true);
@@ -72,7 +72,7 @@ export function useLiveUpdates(): Connection {
   useEffect(() => {
     const refresh = refresher(client);
     const notify = holdNotifier(router.push);
-    return listen({
+    return listen(tenantId, {
       onReset: refresh,
       onAgent: () =>
         client.invalidateQueries({ predicate: ({ queryKey }) => ABOUT_AGENTS.test(String(queryKey[0])) }),
@@ -82,7 +82,7 @@ export function useLiveUpdates(): Connection {
         notify(event);
       },
     });
-  }, [client, router]);
+  }, [client, router, tenantId]);
   if (away) return 'offline';
   return connected ? 'live' : 'lost';
 }

@@ -22,6 +22,7 @@ function makeClient() {
     queryCache: new QueryCache({
       onError(error) {
         if (error instanceof ApiError && error.status === 401) signInAgain();
+        if (error instanceof ApiError && error.code === 'not_a_member') window.location.assign('/queue');
       },
     }),
   });

@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { Search, WifiOff } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
-import { MeContext, useApi } from '@/components/api';
+import { MeContext, useApi, useTenantFollowsFocus } from '@/components/api';
 import { buttonClass, Kbd, TitleContext, useModKey, useShortcut } from '@/components/ui';
 import type { Me } from '@/lib/wire/access';
 import { KeyList } from './key-list';
@@ -33,7 +33,8 @@ function ConnectionAlert({ connection }: { connection: Connection }) {
 
 export function Shell({ initialMe, children }: { initialMe: Me; children: ReactNode }) {
   const me = useApi<Me>('/v1/me').data ?? initialMe;
-  const connection = useLiveUpdates();
+  const connection = useLiveUpdates(me.tenant.id);
+  useTenantFollowsFocus(me);
   const waiting = useWaitingCount() ?? 0;
   const mod = useModKey();
   const [title, setTitle] = useState<string | null>(null);
@@ -52,6 +53,7 @@ export function Shell({ initialMe, children }: { initialMe: Me; children: ReactN
     <MeContext value={me}>
       <title>{`${waiting > 0 ? `(${waiting}) ` : ''}${title ? `${title} · ` : ''}Doorward`}</title>
       <div
+        data-tenant={me.tenant.id}
         className={clsx(
           '[--tab-bar:0px]',
           hasTabBar && 'max-md:[--tab-bar:calc(3.5rem+env(safe-area-inset-bottom))]',

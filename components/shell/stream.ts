@@ -1,3 +1,5 @@
+import { EventSource } from 'eventsource';
+import { fetchInTenant } from '@/components/api';
 import type { Status } from '@/lib/core/vocabulary';
 
 export interface RequestEvent {
@@ -18,7 +20,8 @@ const RETRY_MS = 2000;
 
 function stream(listener: Listener, signal: AbortSignal, failures = 0) {
   if (signal.aborted) return;
-  const source = new EventSource('/v1/events');
+  // The browser's own EventSource cannot send a header.
+  const source = new EventSource('/v1/events', { fetch: fetchInTenant });
   const close = () => source.close();
   let failed = failures;
   signal.addEventListener('abort', close);
@@ -43,10 +46,10 @@ function stream(listener: Listener, signal: AbortSignal, failures = 0) {
 }
 
 /**
- * Listens to the server's events until stopped. A browser allows six connections to a host, so of the hidden
- * tabs only one listens; the others catch up when they are shown.
+ * Listens to the server's events until stopped. A browser allows six connections to a host, so of a tenant's
+ * hidden tabs only one listens; the others catch up when they are shown.
  */
-export function listen(listener: Listener): () => void {
+export function listen(tenantId: string, listener: Listener): () => void {
   let current = new AbortController();
   function restart() {
     current.abort();
@@ -54,7 +57,7 @@ export function listen(listener: Listener): () => void {
     const { signal } = current;
     if (!document.hidden) return stream(listener, signal);
     navigator.locks
-      ?.request('doorward-events', { signal }, async () => {
+      ?.request(`doorward-events-${tenantId}`, { signal }, async () => {
         stream(listener, signal);
         if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));
       })

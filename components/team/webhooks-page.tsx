@@ -24,6 +24,15 @@ import {
 import { type Delivery, type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
 import { DeliveryLog, eventWord } from './delivery-log';
 
+const showSecret = ({ format, secret }: NewWebhook) =>
+  format === 'slack'
+    ? { title: 'Slack is connected', description: 'Use Test to post a first message.' }
+    : {
+        title: 'Copy the signing secret',
+        description: 'It is shown only now. Any Standard Webhooks library verifies a delivery with it.',
+        content: <CopyLine text={secret} />,
+      };
+
 function NewWebhookDialog() {
   return (
     <FormDialog
@@ -35,15 +44,7 @@ function NewWebhookDialog() {
           events: fields.getAll('events'),
         })
       }
-      result={({ format, secret }) =>
-        format === 'slack'
-          ? { title: 'Slack is connected', description: 'Use Test to post a first message.' }
-          : {
-              title: 'Copy the signing secret',
-              description: 'It is shown only now. Any Standard Webhooks library verifies a delivery with it.',
-              content: <CopyLine text={secret} />,
-            }
-      }
+      result={showSecret}
     >
       <Field label="Address" hint="A private network is refused unless the server's owner allows it.">
         <Input name="url" type="url" placeholder="https://" autoComplete="off" required />
@@ -82,7 +83,7 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
         </p>
         <p className="text-subtle text-xs">{events.map(eventWord).join(', ')}</p>
       </div>
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         <Button size="sm" busy={test.isPending} onClick={() => test.mutate()}>
           Test
         </Button>
@@ -94,6 +95,16 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
         >
           <DeliveryLog path={`${path}/deliveries`} />
         </Dialog>
+        {format !== 'slack' && (
+          <FormDialog
+            trigger={<Button size="sm">Rotate secret</Button>}
+            title={`Rotate the secret of ${host}?`}
+            description="From now on deliveries are signed with a new secret, retries too."
+            action="Rotate secret"
+            submit={() => api.post<NewWebhook>(`${path}/rotate`)}
+            result={showSecret}
+          />
+        )}
         <Confirm
           trigger={<Button size="sm">Delete</Button>}
           title={`Delete the webhook to ${host}?`}

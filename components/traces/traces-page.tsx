@@ -1,14 +1,13 @@
 'use client';
 
 import { Download, ListTree, X } from 'lucide-react';
-import { useFilters, useList, withParams } from '@/components/api';
+import { DownloadLink, useFilters, useList, withParams } from '@/components/api';
 import { AgentFilter, Filter, isFiltered, KindFilter, NoMatches } from '@/components/queue/filters';
 import { RequestList } from '@/components/queue/request-list';
 import { useRowKeys } from '@/components/queue/steady-list';
 import {
   Button,
   ButtonLink,
-  buttonClass,
   DECISION_WORDS,
   Empty,
   Input,
@@ -90,16 +89,11 @@ export function TracesPage() {
         title="Traces"
         description="Replay any request step by step, or export those that fit the filters for an audit."
         actions={Object.entries(FORMATS).map(([format, word]) => (
-          <a
-            key={format}
-            download
-            href={withParams('/v1/audit/export', { ...filters, format })}
-            className={buttonClass()}
-          >
+          <DownloadLink key={format} path="/v1/audit/export" params={{ ...filters, format }}>
             <Download aria-hidden className="size-3.5" />
             <span className="sr-only">Export as </span>
             {word}
-          </a>
+          </DownloadLink>
         ))}
       />
       <div className="flex flex-col gap-2">

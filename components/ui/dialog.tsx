@@ -80,7 +80,9 @@ export function DialogActions({ children }: { children: ReactNode }) {
 }
 
 interface ConfirmProps {
-  trigger: ReactNode;
+  /** Without one it is open from the start, until `onClose`. */
+  trigger?: ReactNode;
+  onClose?: () => void;
   title: string;
   description: ReactNode;
   /** The verb on the confirming button. */
@@ -91,19 +93,25 @@ interface ConfirmProps {
   children?: ReactNode;
 }
 
-export function Confirm({ action, danger, onConfirm, children, ...dialog }: ConfirmProps) {
-  const [state, setState] = useState<{ open: boolean; busy?: boolean; error?: string }>({ open: false });
+export function Confirm({ action, danger, onConfirm, onClose, children, ...dialog }: ConfirmProps) {
+  const [state, setState] = useState<{ open: boolean; busy?: boolean; error?: string }>({
+    open: !dialog.trigger,
+  });
+  function show(open: boolean) {
+    setState({ open });
+    if (!open) onClose?.();
+  }
   async function confirm() {
     setState({ open: true, busy: true });
     try {
       await onConfirm();
-      setState({ open: false });
+      show(false);
     } catch (error) {
       setState({ open: true, error: messageOf(error) });
     }
   }
   return (
-    <Dialog {...dialog} open={state.open} onOpenChange={(open) => setState({ open })}>
+    <Dialog {...dialog} open={state.open} onOpenChange={show} holds="input">
       {children}
       {state.error && <Notice tone="danger">{state.error}</Notice>}
       <DialogActions>

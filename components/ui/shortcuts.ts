@@ -3,30 +3,29 @@
 import { useSyncExternalStore } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import { usePreference } from './preference';
+import { isChord, isInField, isPartOfSentence } from './typing';
 
 const OVERLAY = '[role=dialog], [role=alertdialog], [role=menu]';
-const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';
-
-const isWithin = (event: KeyboardEvent, selector: string) =>
-  event.target instanceof Element && event.target.closest(selector) !== null;
 
 function isMeantForSomethingElse(event: KeyboardEvent): boolean {
-  // AltGr arrives as Ctrl+Alt, and is how some layouts type `/` and `?`.
-  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph');
-  return chord || isWithin(event, TYPING) || (event.key === 'Enter' && isWithin(event, 'a, button, summary'));
+  const pressesControl =
+    event.key === 'Enter' &&
+    event.target instanceof Element &&
+    event.target.closest('a, button, summary') !== null;
+  return isChord(event) || isInField(event) || isPartOfSentence(event) || pressesControl;
 }
 
 /**
- * Binds keys such as `j`, `1,2,3` or `mod+enter`. Single keys leave text fields alone and can be turned off.
- * No key acts behind a dialog, and a held key acts once unless `repeat` is set.
+ * Binds keys such as `j`, `1,2,3` or `mod+enter`. Single keys leave typing alone and can be turned off, unless
+ * `always` is set. No key acts behind a dialog, and a held key acts once unless `repeat` is set.
  */
 export function useShortcut(
   keys: string,
   act: (event: KeyboardEvent) => void,
-  { enabled = true, repeat = false } = {},
+  { enabled = true, repeat = false, always = false } = {},
 ) {
   const [singleKeysOn] = usePreference('single-keys');
-  const single = !keys.includes('+');
+  const single = !keys.includes('+') && !always;
   useHotkeys(
     keys,
     (event) => {
@@ -39,7 +38,9 @@ export function useShortcut(
       ignoreModifiers: single,
       enableOnFormTags: true,
       ignoreEventWhen: (event) =>
-        event.defaultPrevented || isWithin(event, OVERLAY) || (single && isMeantForSomethingElse(event)),
+        event.defaultPrevented ||
+        document.querySelector(OVERLAY) !== null ||
+        (single && isMeantForSomethingElse(event)),
     },
   );
 }

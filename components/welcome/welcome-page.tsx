@@ -3,9 +3,9 @@
 import clsx from 'clsx';
 import { Check, KeyRound, Send } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { AgentFields, ConnectLines, connectAgent } from '@/components/agents/connect';
-import { useAction, useList } from '@/components/api';
+import { useAction, useList, useTabState } from '@/components/api';
 import { Form } from '@/components/form';
 import { useHeld } from '@/components/queue/waiting';
 import { PairPhone } from '@/components/team/pair-phone';
@@ -13,8 +13,12 @@ import { Button, ButtonLink, Page, PageHeader } from '@/components/ui';
 import type { Agent, NewKey } from '@/lib/wire/access';
 import { sendTestRequest } from './test-request';
 
-/** In memory only, so that the line to copy is still here after a visit to the test request. */
-const visit: { key: NewKey | null; opened: boolean } = { key: null, opened: false };
+/** Kept until the person moves on, so that neither a reload nor a visit to the test request loses the key. */
+interface Visit {
+  key: NewKey;
+  /** Its first held request has been opened. */
+  opened?: boolean;
+}
 
 interface StepProps {
   number: number;
@@ -42,25 +46,24 @@ function Step({ number, title, state, children }: StepProps) {
   );
 }
 
-/** Opens the new agent's first held request as soon as it arrives, from wherever it was sent. */
-function useOpenFirstHold(key: NewKey | null) {
+export function WelcomePage() {
   const router = useRouter();
+  const [visit, setVisit] = useTabState<Visit>('welcome');
+  const agents = useList<Agent>('/v1/agents', {}, { live: true }).data;
+  // Not before the first fetch: the server, which renders this page too, knows nothing of the tab.
+  const key = agents && visit?.key;
+  const test = useAction((made: NewKey) => {
+    setVisit({ key: made });
+    return sendTestRequest(made.token);
+  });
+
+  // The new agent's first held request opens as soon as it arrives, from wherever it was sent.
   const first = useHeld().data?.find(({ agent }) => agent.id === key?.agent_id)?.id;
   useEffect(() => {
-    if (!first || visit.opened) return;
-    visit.opened = true;
+    if (!first || !visit || visit.opened) return;
+    setVisit({ ...visit, opened: true });
     router.push(`/requests/${first}?from=welcome`);
-  }, [first, router]);
-}
-
-export function WelcomePage() {
-  const [key, setKey] = useState(visit.key);
-  const agents = useList<Agent>('/v1/agents', {}, { live: true }).data;
-  const test = useAction((token: string) => {
-    visit.opened = false;
-    return sendTestRequest(token);
   });
-  useOpenFirstHold(key);
 
   const agent = agents?.find(({ id }) => id === key?.agent_id);
   const tested = (agent?.week.requests ?? 0) > 0;
@@ -85,10 +88,8 @@ export function WelcomePage() {
               action="Create key"
               icon={KeyRound}
               submit={connectAgent}
-              onDone={(made) => {
-                Object.assign(visit, { key: made, opened: false });
-                setKey(made);
-              }}
+              disabled={!agents}
+              onDone={(made) => setVisit({ key: made })}
             >
               <AgentFields name="my-agent" />
             </Form>
@@ -109,7 +110,7 @@ export function WelcomePage() {
                 icon={Send}
                 className="self-start"
                 busy={test.isPending}
-                onClick={() => test.mutate(key.token)}
+                onClick={() => test.mutate(key)}
               >
                 Send a test request
               </Button>
@@ -120,7 +121,12 @@ export function WelcomePage() {
           {tested && <PairPhone />}
         </Step>
       </ol>
-      <ButtonLink href="/queue" variant={tested ? 'primary' : 'secondary'} className="-mt-6 self-start">
+      <ButtonLink
+        href="/queue"
+        variant={tested ? 'primary' : 'secondary'}
+        className="-mt-6 self-start"
+        onClick={() => tested && setVisit(null)}
+      >
         {tested ? 'Go to the queue' : 'Skip for now'}
       </ButtonLink>
     </Page>

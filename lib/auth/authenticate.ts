@@ -1,4 +1,5 @@
 import { forbidden, Problem } from '@/lib/core/errors';
+import { TENANT_HEADER } from '@/lib/core/vocabulary';
 import { isSameSecret } from '@/lib/runtime/secrets';
 import { setting } from '@/lib/runtime/settings';
 import type { Actor } from './actor';
@@ -26,7 +27,7 @@ function tokenIn(headers: Headers, keyHeader?: string): string | undefined {
   );
 }
 
-async function identify({ headers, method }: Request, options: AuthOptions): Promise<Actor> {
+async function identify({ headers, method, url }: Request, options: AuthOptions): Promise<Actor> {
   const token = tokenIn(headers, options.keyHeader);
   if (token) return actorForToken(token);
   const cookie = sessionCookieIn(headers);
@@ -34,8 +35,11 @@ async function identify({ headers, method }: Request, options: AuthOptions): Pro
     if (method !== 'GET' && method !== 'HEAD' && isCrossSite(headers)) {
       throw forbidden('A signed-in browser may call this only from the console itself.', 'cross_site');
     }
-    const person = await actorForCookie(cookie);
+    const named = headers.get(TENANT_HEADER) || new URL(url).searchParams.get('tenant');
+    const person = await actorForCookie(cookie, named);
     if (!person) throw new Problem(401, 'signed_out', 'This session has ended. Sign in again.');
+    if (named && named !== person.tenantId)
+      throw forbidden('You are not a member of this tenant.', 'not_a_member');
     return person;
   }
   const local = options.keyless ? await localActor(headers) : null;

@@ -80,14 +80,15 @@ export function sessionCookieIn(headers: Headers): string | undefined {
   return cookies?.find((cookie) => cookie.startsWith(prefix))?.slice(prefix.length) || undefined;
 }
 
-/** Roles are read afresh on each call, so a change or a removal takes effect at once. */
-export async function actorForCookie(cookie: string): Promise<PersonActor | null> {
+/** Roles are read afresh on each call, so a change or a removal takes effect at once. `tenantId` is preferred, if it is theirs. */
+export async function actorForCookie(cookie: string, tenantId?: string | null): Promise<PersonActor | null> {
   const token = await decode({ token: cookie, secret: sessionSecret(), salt: SESSION_COOKIE }).catch(
     () => null,
   );
   if (typeof token?.sid !== 'string') return null;
   const session = await callDefiner<FoundSession | null>('find_session', token.sid);
-  const tenant = session?.tenants.find(({ id }) => id === session.active_tenant) ?? session?.tenants[0];
+  const membership = (wanted?: string | null) => session?.tenants.find(({ id }) => id === wanted);
+  const tenant = membership(tenantId) ?? membership(session?.active_tenant) ?? session?.tenants[0];
   if (!session || !tenant) return null;
   const id = `user:${session.user_id}`;
   return {

@@ -56,3 +56,6 @@ export const strictestDecision = strictestOf<Decision>(DECISIONS);
 export const strictestMode = strictestOf<Mode>(MODES);
 
 export const isStricter = (a: Decision, b: Decision): boolean => DECISIONS.indexOf(a) > DECISIONS.indexOf(b);
+
+/** In which of their tenants a signed-in person's call acts. */
+export const TENANT_HEADER = 'x-doorward-tenant';

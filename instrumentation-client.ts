@@ -1,0 +1,3 @@
+import { announceDeparture } from '@/components/shell/departure';
+
+export const onRouterTransitionStart = announceDeparture;
