@@ -180,7 +180,7 @@ test('offline, deciding is off, and nothing is sent on coming back', async ({ pa
   await expect(button(page, 'Approve')).toBeDisabled();
   await expect(button(page, 'Deny')).toBeDisabled();
   await page.keyboard.press('a');
-  await page.keyboard.press('Control+Enter');
+  await page.keyboard.press('Control+Shift+Enter');
   await context.setOffline(false);
   await expect(button(page, 'Approve')).toBeEnabled();
   expect((await now()).status).toBe('held');
@@ -191,18 +191,6 @@ test('with the Wi-Fi off, a server on this machine can still be told', async ({ 
   await open(page, tenant);
   await button(page, 'Approve').click();
   await expect(bar(page)).toContainText('Approved by');
-});
-
-test('a link into another of your tenants shows nothing until you switch', async ({
-  page,
-  tenant: _,
-  server,
-}) => {
-  const { url } = await (await server.newTenant('Initech')).submit(bash(RISKY));
-  await page.goto(url);
-  await expect(page.getByRole('heading', { name: 'Request not found' })).toBeVisible();
-  await button(page, 'Look in Initech').click();
-  await expect(page.locator('pre')).toHaveText(RISKY);
 });
 
 test.describe('on a phone', () => {

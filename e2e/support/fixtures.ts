@@ -28,6 +28,19 @@ export async function newMember(tenant, role) {
   return person;
 }
 
+/** Races show differently on a slow network, so their tests run at each of these. */
+export const LATENCIES = [0, 400];
+
+const throttles = new WeakMap();
+
+/** Adds this many milliseconds to each of the page's calls, from now on. */
+export async function slowDown(page, latency) {
+  if (!throttles.has(page)) throttles.set(page, await page.context().newCDPSession(page));
+  const conditions = { offline: false, latency, downloadThroughput: -1, uploadThroughput: -1 };
+  await throttles.get(page).send('Network.enable');
+  await throttles.get(page).send('Network.emulateNetworkConditions', conditions);
+}
+
 export const test = base.extend({
   /** One built server for each worker. Loopback stands in for outside services, so it is allowed. */
   server: [

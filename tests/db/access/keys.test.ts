@@ -131,3 +131,23 @@ test('another tenant sees nothing, and can touch nothing', async () => {
   expect(await theirs.admin.get('/v1/ledger/export')).not.toContain(held.id);
   expect((await theirs.submit(bash(RISKY))).digest).not.toBe(held.digest);
 });
+
+describe('rotating a key', () => {
+  test('refuses the old one, keeps the agent and its holds, and works once', async () => {
+    const tenant = await newTenant();
+    const held = await tenant.submit(bash(RISKY));
+    const path = `/v1/keys/${tenant.agent.id}/rotate`;
+    const made = await tenant.admin.post(path);
+    expect(made).toMatchObject({ name: 'agent', scopes: ['request'], agent_id: tenant.agent.agentId });
+    expect((await tenant.agent.send('GET', '/v1/me')).body.code).toBe('revoked_key');
+    expect((await caller(tenant.url, made.token).get(`/v1/requests/${held.id}`)).status).toBe('held');
+    expect((await tenant.admin.send('POST', path)).body.code).toBe('key_revoked');
+  });
+
+  test("is not for an agent, nor for another tenant's admin", async () => {
+    const [tenant, other] = [await newTenant(), await newTenant()];
+    const path = `/v1/keys/${tenant.agent.id}/rotate`;
+    expect((await tenant.agent.send('POST', path)).status).toBe(403);
+    expect((await other.admin.send('POST', path)).status).toBe(404);
+  });
+});

@@ -128,3 +128,14 @@ test("only a tenant's own admins reach its webhooks", async () => {
     expect((await tenant.admin.send('POST', '/v1/webhooks', { url })).status).toBe(400);
   }
 });
+
+test('after a rotation, only the new secret verifies a delivery', async () => {
+  const { tenant, receiver, path, events } = await hooked();
+  expect((await tenant.operator.send('POST', `${path}/rotate`)).status).toBe(403);
+  const { secret } = await tenant.admin.post(`${path}/rotate`);
+  await tenant.admin.post(`${path}/test`);
+  const [{ body, headers }] = receiver.calls;
+  expect(new Webhook(secret).verify(body, headers).type).toBe('webhook.test');
+  expect(events).toThrow(/signature/);
+  expect(await tablesContaining(secret)).toEqual([]);
+});
