@@ -24,8 +24,7 @@ interface FormProps<Result> {
   children?: ReactNode;
 }
 
-/** What was typed into a field; undefined if nothing was. */
-export const typedIn = (fields: FormData, name: string) => fields.get(name)?.toString() || undefined;
+export const typedIn = (fields: FormData, name: string) => String(fields.get(name) ?? '');
 
 /** Sends once however often it is clicked, and shows its refusal in place. */
 export function Form<Result>({ look = 'page', ...form }: FormProps<Result>) {

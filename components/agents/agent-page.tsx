@@ -16,8 +16,7 @@ import {
   Stat,
   Stats,
 } from '@/components/ui';
-import type { Agent, Key } from '@/lib/wire/access';
-import type { GateRequest } from '@/lib/wire/request';
+import type { Agent } from '@/lib/wire/access';
 import { LastSeen, PausedBadge } from './agent-name';
 import { MODE_HINTS, ModeSwitch, WouldStop } from './mode';
 import { PauseAgent, PausedNotice } from './pause';
@@ -25,9 +24,8 @@ import { PauseAgent, PausedNotice } from './pause';
 const BACK = { href: '/agents', label: 'Agents' };
 
 function AgentDetail({ agent }: { agent: Agent }) {
-  const recent = useList<GateRequest>('/v1/requests', { agent_id: agent.id, limit: 8 });
-  const keys =
-    useList<Key>('/v1/keys', { limit: 500 }).data?.filter(({ agent_id }) => agent_id === agent.id) ?? [];
+  const recent = useList('/v1/requests', { agent_id: agent.id, limit: 8 });
+  const keys = useList('/v1/keys').data?.filter(({ agent_id }) => agent_id === agent.id) ?? [];
   return (
     <>
       <PageHeader
@@ -85,7 +83,7 @@ function AgentDetail({ agent }: { agent: Agent }) {
 
 export function AgentPage() {
   const { id } = useParams<{ id: string }>();
-  const agent = useApi<Agent>(`/v1/agents/${encodeURIComponent(id)}`, {}, { live: true });
+  const agent = useApi(`/v1/agents/${encodeURIComponent(id)}`, {}, { live: true });
   return (
     <Page>
       {!agent.data && <PageHeader title="Agent" back={BACK} />}

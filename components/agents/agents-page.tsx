@@ -34,7 +34,7 @@ function AgentCard({ agent }: { agent: Agent }) {
 }
 
 export function AgentsPage() {
-  const agents = useList<Agent>('/v1/agents', {}, { live: true });
+  const agents = useList('/v1/agents', {}, { live: true });
   useRowKeys();
   return (
     <Page className="gap-5!">

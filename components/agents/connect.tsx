@@ -3,16 +3,15 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import { api, useMe } from '@/components/api';
-import { FormDialog } from '@/components/form';
+import { FormDialog, typedIn } from '@/components/form';
 import { CopyLine, Field, Input, Segmented, Tabs } from '@/components/ui';
 import { MODES, type Mode } from '@/lib/core/vocabulary';
-import type { NewKey } from '@/lib/wire/access';
 import { MODE_HINTS, MODE_OPTIONS } from './mode';
 import { curlLine, installLine } from './snippets';
 
 export const connectAgent = (fields: FormData) =>
-  api.post<NewKey>('/v1/keys', {
-    name: String(fields.get('name')),
+  api.post('/v1/keys', {
+    name: typedIn(fields, 'name'),
     mode: MODES.find((mode) => mode === fields.get('mode')),
     scopes: ['request'],
   });

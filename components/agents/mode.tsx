@@ -8,7 +8,6 @@ import { RequestRow } from '@/components/request/request-row';
 import { Button, Confirm, List, MODE_WORDS, ModeBadge, plural, Segmented } from '@/components/ui';
 import { DECISIONS, MODES, type Mode, strictestMode } from '@/lib/core/vocabulary';
 import type { Agent } from '@/lib/wire/access';
-import type { GateRequest } from '@/lib/wire/request';
 
 export const MODE_OPTIONS = MODES.map((value) => ({ value, label: MODE_WORDS[value] }));
 
@@ -67,7 +66,7 @@ export function WouldStop({ agent, limit }: { agent: Agent; limit: number }) {
   const canSet = useCanSetMode(agent);
   const since = useMemo(() => new Date(Date.now() - WEEK_MS).toISOString(), []);
   const filter = { agent_id: agent.id, enforced: false, decision: STOPPING };
-  const stopped = useList<GateRequest>('/v1/requests', { ...filter, since, limit }).data ?? [];
+  const stopped = useList('/v1/requests', { ...filter, since, limit }).data ?? [];
   return (
     <div className="min-w-0">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2 bg-sunken px-3 py-2 text-sm">

@@ -59,8 +59,8 @@ function Lessons({ lessons }: Pick<AgentRecord, 'lessons'>) {
 
 /** An agent's record of answers, and what people's decisions have taught the gateway about it. */
 export function AgentRecordPanel({ agent }: { agent: Agent }) {
-  const path = `/v1/agents/${agent.id}/answers`;
-  const { data: record } = useApi<AgentRecord>(path, {}, { live: true });
+  const path = `/v1/agents/${agent.id}/answers` as const;
+  const { data: record } = useApi(path, {}, { live: true });
   const canDecide = useCan('approve');
   const reset = useAction(() => api.delete(`${path}/lessons`), {
     quiet: true,

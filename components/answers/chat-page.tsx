@@ -6,7 +6,7 @@ import { api, useApi, useCan } from '@/components/api';
 import { Form } from '@/components/form';
 import { Button, Field, Notice, Page, PageHeader, Textarea } from '@/components/ui';
 import { isRecord } from '@/lib/core/json';
-import type { ChatResult, Drafter } from '@/lib/wire/answers';
+import type { ChatResult } from '@/lib/wire/answers';
 import { type ChatDraft, EXAMPLES } from './chat-scenes';
 import { ChatTurn } from './chat-turn';
 
@@ -24,7 +24,7 @@ function sceneOf(text: string): Record<string, unknown> | undefined {
 function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
   const [draft, setDraft] = useState(BLANK);
   const [sceneOpen, setSceneOpen] = useState(false);
-  const { data: drafter } = useApi<Drafter>('/v1/drafter');
+  const { data: drafter } = useApi('/v1/drafter');
   const scene = sceneOf(draft.scene);
   const bind = (field: keyof ChatDraft) => ({
     value: draft[field],
@@ -55,7 +55,7 @@ function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
       beside={examples}
       disabled={draft.prompt.trim() === '' || !scene}
       submit={() =>
-        api.post<ChatResult>('/v1/console/chat', {
+        api.post('/v1/console/chat', {
           ...scene,
           prompt: draft.prompt,
           raw_output: draft.answer || undefined,

@@ -18,11 +18,7 @@ function draftWords({ drafter, route }: Draft): string {
 
 /** One exchange. A held answer follows its request, so it appears here once it is released. */
 export function ChatTurn({ sent }: { sent: ChatResult }) {
-  const latest = useApi<ChatResult>(
-    `/v1/chat/${sent.request_id}`,
-    {},
-    { live: true, enabled: sent.status === 'held' },
-  );
+  const latest = useApi(`/v1/chat/${sent.request_id}`, {}, { live: true, enabled: sent.status === 'held' });
   const result = latest.data ?? sent;
   const mode = GATEWAY_MODE_LOOKS[result.gateway_mode];
   const released = isReleased(result.status);

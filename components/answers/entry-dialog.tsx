@@ -84,7 +84,7 @@ function EntryActions({
   onEdit: () => void;
   onErased: () => void;
 }) {
-  const path = `/v1/memory/${entry.id}`;
+  const path = `/v1/memory/${entry.id}` as const;
   const revoke = useAction(() => api.post(`${path}/revoke`), { quiet: true, done: 'Entry revoked' });
   const erase = useAction(() => api.delete(path), { quiet: true, done: 'Entry erased', onSuccess: onErased });
   return (
@@ -173,7 +173,7 @@ function Entry({ entry, onClose }: { entry: MemoryDetail; onClose: () => void })
 }
 
 export function EntryDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const entry = useApi<MemoryDetail>(`/v1/memory/${encodeURIComponent(id)}`, {}, { live: true });
+  const entry = useApi(`/v1/memory/${encodeURIComponent(id)}`, {}, { live: true });
   return (
     <Dialog wide open title="Memory entry" onOpenChange={onClose}>
       <Loaded query={entry}>{(data) => <Entry entry={data} onClose={onClose} />}</Loaded>

@@ -23,7 +23,6 @@ import {
   Th,
   Toolbar,
 } from '@/components/ui';
-import type { Agent } from '@/lib/wire/access';
 import { IDENTITY_FLAGS } from '@/lib/wire/answer-trace';
 import type { FlaggedRequest, IdentitySummary } from '@/lib/wire/answers';
 import { FilterSelect } from './filter-select';
@@ -100,9 +99,9 @@ export function IdentityPage() {
   const [filters, setFilters] = useFilters('agent_id', 'flag', 'days');
   const days = PERIODS.find((period) => String(period) === filters.days) ?? 30;
   const query = { ...filters, days };
-  const agents = useList<Agent>('/v1/agents');
-  const summary = useApi<IdentitySummary>('/v1/identity/summary', query, { live: true });
-  const flagged = useList<FlaggedRequest>('/v1/identity/warnings', query, { live: true });
+  const agents = useList('/v1/agents');
+  const summary = useApi('/v1/identity/summary', query, { live: true });
+  const flagged = useList('/v1/identity/warnings', query, { live: true });
   return (
     <Page>
       <PageHeader

@@ -61,11 +61,7 @@ function EntryRow({ entry, onOpen }: { entry: MemoryEntry; onOpen: () => void })
 
 export function MemoryPage() {
   const [{ entry, ...filters }, setFilters] = useFilters('q', 'scope', 'state', 'entry');
-  const list = useList<MemoryEntry>(
-    '/v1/memory',
-    { ...filters, state: filters.state || 'all' },
-    { live: true },
-  );
+  const list = useList('/v1/memory', { ...filters, state: filters.state || 'all' }, { live: true });
   return (
     <Page>
       <PageHeader

@@ -1,5 +1,6 @@
 import { isRecord } from '@/lib/core/json';
 import { TENANT_HEADER } from '@/lib/core/vocabulary';
+import type { BodyArgument, Path, Query, Reply } from './routes';
 
 /** A refusal from the server; status 0 when it could not be reached. The message is fit to show. */
 export class ApiError extends Error {
@@ -44,7 +45,7 @@ export function fetchInTenant(path: string | URL, init: RequestInit = {}): Promi
   return fetch(path, { ...init, headers, cache: 'no-store' });
 }
 
-async function call<T>(
+export async function call<T>(
   method: string,
   path: string,
   body?: unknown,
@@ -61,12 +62,19 @@ async function call<T>(
   return (response.status === 204 ? undefined : await response.json()) as T;
 }
 
+type Sent = Record<string, string>;
+
+const sender =
+  <M extends 'POST' | 'PUT' | 'PATCH'>(method: M) =>
+  <P extends string>(path: Path<M, P>, ...[body, headers]: [...BodyArgument<M, P>, headers?: Sent]) =>
+    call<Reply<M, P>>(method, path, body ?? {}, headers as Sent | undefined);
+
+/** Each call takes its types from the route file at its address. A path kept in a variable needs `as const`. */
 export const api = {
-  get: <T>(path: string, params?: Params, headers?: Record<string, string>) =>
-    call<T>('GET', withParams(path, params), undefined, headers),
-  post: <T>(path: string, body: unknown = {}, headers?: Record<string, string>) =>
-    call<T>('POST', path, body, headers),
-  put: <T>(path: string, body: unknown) => call<T>('PUT', path, body),
-  patch: <T>(path: string, body: unknown) => call<T>('PATCH', path, body),
-  delete: <T>(path: string) => call<T>('DELETE', path),
+  get: <P extends string>(path: Path<'GET', P>, query?: Query<P>, headers?: Sent) =>
+    call<Reply<'GET', P>>('GET', withParams(path, query), undefined, headers),
+  post: sender('POST'),
+  put: sender('PUT'),
+  patch: sender('PATCH'),
+  delete: <P extends string>(path: Path<'DELETE', P>) => call<Reply<'DELETE', P>>('DELETE', path),
 };

@@ -1,4 +1,4 @@
-export * from './call';
+export { ApiError, api, fetchInTenant, type Params, withParams } from './call';
 export * from './filters';
 export * from './me';
 export * from './queries';

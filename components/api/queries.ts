@@ -9,7 +9,8 @@ import {
 } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import type { Page } from '@/lib/wire/page';
-import { type ApiError, api, type Params } from './call';
+import { type ApiError, call, type Params, withParams } from './call';
+import type { Item, Path, Query, Reply } from './routes';
 
 interface QueryOptions {
   enabled?: boolean;
@@ -22,20 +23,28 @@ const liveness = (path: string, live?: boolean) => ({ live: live ?? path.startsW
 
 export const apiKey = (path: string, params: Params = {}) => [path, params];
 
-export function useApi<T>(path: string, params: Params = {}, { live, ...options }: QueryOptions = {}) {
-  return useQuery<T, ApiError>({
+export function useApi<P extends string>(
+  path: Path<'GET', P>,
+  params?: Query<P>,
+  { live, ...options }: QueryOptions = {},
+) {
+  return useQuery<Reply<'GET', P>, ApiError>({
     queryKey: apiKey(path, params),
-    queryFn: () => api.get<T>(path, params),
+    queryFn: () => call('GET', withParams(path, params)),
     meta: liveness(path, live),
     ...options,
   });
 }
 
 /** A paged list whose `data` is all the items so far. The old items stay while new filters load. */
-export function useList<T>(path: string, params: Params = {}, { live, ...options }: QueryOptions = {}) {
-  return useInfiniteQuery<Page<T>, ApiError, T[], unknown[], string | null>({
-    queryKey: [path, params, 'pages'],
-    queryFn: ({ pageParam }) => api.get<Page<T>>(path, { ...params, cursor: pageParam }),
+export function useList<P extends string>(
+  path: Path<'GET', P>,
+  params?: Query<P>,
+  { live, ...options }: QueryOptions = {},
+) {
+  return useInfiniteQuery<Page<Item<P>>, ApiError, Item<P>[], unknown[], string | null>({
+    queryKey: [...apiKey(path, params), 'pages'],
+    queryFn: ({ pageParam }) => call('GET', withParams(path, { ...params, cursor: pageParam })),
     initialPageParam: null,
     getNextPageParam: (page) => page.next_cursor,
     select: itemsOf,

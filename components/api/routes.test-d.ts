@@ -2,7 +2,7 @@
 import { expectTypeOf } from 'vitest';
 import type { Key, NewKey } from '@/lib/wire/access';
 import type { GateRequest } from '@/lib/wire/request';
-import { api, useList } from './typed';
+import { api, useList } from './index';
 
 export async function useTypesFromTheRoutes(id: string) {
   expectTypeOf(useList('/v1/keys').data).toEqualTypeOf<Key[] | undefined>();

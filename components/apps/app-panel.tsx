@@ -18,10 +18,9 @@ import {
   StatusBadge,
 } from '@/components/ui';
 import type { Tone } from '@/components/ui/words';
-import type { App, AppActivity } from '@/lib/wire/apps';
-import type { Frame, Target } from '@/lib/wire/frames';
+import type { App } from '@/lib/wire/apps';
+import type { Target } from '@/lib/wire/frames';
 import type { ResultStatus } from '@/lib/wire/geometra';
-import type { Page } from '@/lib/wire/page';
 import { RiskBadge } from './badges';
 import { FrameView } from './frame-view';
 
@@ -55,7 +54,7 @@ function ActionRow({ target }: { target: Target }) {
 
 function Activity({ app }: { app: string }) {
   const options = { live: true, refetchInterval: REFRESH_MS };
-  const activity = useApi<Page<AppActivity>>(`/v1/apps/${app}/actions`, {}, options);
+  const activity = useApi(`/v1/apps/${app}/actions`, {}, options);
   return (
     <Loaded query={activity}>
       {({ items }) =>
@@ -85,11 +84,7 @@ function Activity({ app }: { app: string }) {
 }
 
 export function AppPanel({ app }: { app: App }) {
-  const current = useApi<{ frame: Frame | null }>(
-    '/frame',
-    { app: app.name },
-    { refetchInterval: REFRESH_MS },
-  );
+  const current = useApi('/frame', { app: app.name }, { refetchInterval: REFRESH_MS });
   return (
     <>
       <Section

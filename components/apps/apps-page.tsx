@@ -3,8 +3,6 @@
 import { AppWindow } from 'lucide-react';
 import { useApi, useFilters, useMe } from '@/components/api';
 import { CopyLine, Empty, Loaded, Page, PageHeader, Segmented } from '@/components/ui';
-import type { App } from '@/lib/wire/apps';
-import type { Page as Listing } from '@/lib/wire/page';
 import { AppPanel, REFRESH_MS } from './app-panel';
 
 const FIRST_FRAME = '{"route":"/","actions":[{"id":"hello","kind":"custom","title":"Say hello"}]}';
@@ -25,7 +23,7 @@ function NoApps() {
 
 export function AppsPage() {
   const [filters, setFilters] = useFilters('app');
-  const apps = useApi<Listing<App>>('/v1/apps', {}, { refetchInterval: REFRESH_MS });
+  const apps = useApi('/v1/apps', {}, { refetchInterval: REFRESH_MS });
   return (
     <Page>
       <PageHeader title="Apps" description="What each app shows now, and what agents may request there." />

@@ -122,7 +122,7 @@ export function ExecutionView({ execution }: { execution: Execution }) {
 
 /** Loads a request's execution, and follows it while the app has it. */
 export function RequestExecution({ requestId, running }: { requestId: string; running?: boolean }) {
-  const query = useApi<Execution>(`/v1/requests/${requestId}/execution`, undefined, {
+  const query = useApi(`/v1/requests/${requestId}/execution`, undefined, {
     refetchInterval: running ? FOLLOW_EVERY_MS : undefined,
   });
   return <Loaded query={query}>{(execution) => <ExecutionView execution={execution} />}</Loaded>;

@@ -174,7 +174,7 @@ function Report({ calibration }: { calibration: Calibration }) {
 }
 
 export function CalibrationPage() {
-  const query = useApi<Calibration>('/v1/calibration');
+  const query = useApi('/v1/calibration');
   return (
     <Page wide>
       <PageHeader

@@ -25,9 +25,7 @@ import {
   Stat,
   Stats,
 } from '@/components/ui';
-import type { Agent } from '@/lib/wire/access';
-import type { Activity, CheckIn } from '@/lib/wire/check-in';
-import type { GateRequest } from '@/lib/wire/request';
+import type { Activity } from '@/lib/wire/check-in';
 import { useLastLook } from './last-look';
 
 type Count = Exclude<keyof Activity, 'agent_id'>;
@@ -51,7 +49,7 @@ function summaryOf(activity: Activity | undefined): string {
 
 function Blocked({ since }: { since: string }) {
   const filter = { status: 'blocked', since };
-  const blocked = useList<GateRequest>('/v1/requests', { ...filter, limit: 5 });
+  const blocked = useList('/v1/requests', { ...filter, limit: 5 });
   if (!blocked.data?.length) return null;
   const all = (
     <ButtonLink href={withParams('/history', filter)} variant="ghost" size="sm">
@@ -67,12 +65,12 @@ function Blocked({ since }: { since: string }) {
 
 export function CheckInPage() {
   const { since, isFirstLook, sawUpTo, startAfresh } = useLastLook();
-  const checkIn = useApi<CheckIn>(
+  const checkIn = useApi(
     '/v1/check-in',
     { since },
     { live: true, enabled: since !== null, refetchInterval: 60_000 },
   );
-  const agents = useList<Agent>('/v1/agents');
+  const agents = useList('/v1/agents');
   const held = useHeld({ limit: 20 });
   const waiting = useWaitingCount();
   useRowKeys();

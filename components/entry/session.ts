@@ -4,7 +4,7 @@ import { api, clearTabState } from '@/components/api';
 import { messageOf } from '@/lib/core/errors';
 import { signInPath } from './paths';
 
-export async function signInWithPassword(email = '', password = ''): Promise<void> {
+export async function signInWithPassword(email: string, password: string): Promise<void> {
   const result = await signIn('credentials', { email, password, redirect: false });
   if (result?.code === 'throttled') throw new Error('Too many attempts. Wait a few minutes, then try again.');
   if (result?.code === 'no_tenant')

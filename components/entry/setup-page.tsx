@@ -9,7 +9,7 @@ import { loadPage, signInWithPassword } from './session';
 
 export function SetupPage() {
   const token = useSearchParams().get('token');
-  const setup = useApi<{ needed: boolean }>('/v1/setup');
+  const setup = useApi('/v1/setup');
   if (setup.data?.needed === false) {
     return (
       <EntryFrame title="Doorward is already set up" description="A setup link works once.">
@@ -37,10 +37,13 @@ export function SetupPage() {
         look="entry"
         action="Create account"
         submit={async (fields) => {
-          const [name, email = '', password = ''] = ['name', 'email', 'password'].map((field) =>
-            typedIn(fields, field),
-          );
-          await api.post('/v1/setup', { token, email, password, name: name?.trim() || undefined });
+          const [email, password] = [typedIn(fields, 'email'), typedIn(fields, 'password')];
+          await api.post('/v1/setup', {
+            token,
+            email,
+            password,
+            name: typedIn(fields, 'name').trim() || undefined,
+          });
           await signInWithPassword(email, password);
           return loadPage('/welcome');
         }}

@@ -11,7 +11,7 @@ import { loadPage, signInWithPassword } from './session';
 
 export function SignInPage() {
   const next = pathAfterSignIn(useSearchParams().get('next'));
-  const setup = useApi<{ needed: boolean }>('/v1/setup');
+  const setup = useApi('/v1/setup');
   return (
     <EntryFrame
       title="Sign in to Doorward"

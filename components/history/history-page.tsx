@@ -25,7 +25,6 @@ import {
   STATUS_WORDS,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/wire/request';
 
 const PERIODS = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days', 720: 'Last 30 days' };
 
@@ -55,7 +54,7 @@ export function HistoryPage() {
       Object.hasOwn(PERIODS, hours) ? new Date(Date.now() - Number(hours) * 3_600_000).toISOString() : '',
     [hours],
   );
-  const list = useList<GateRequest>('/v1/requests', { ...query, since: periodStart || query.since });
+  const list = useList('/v1/requests', { ...query, since: periodStart || query.since });
   const bind = (name: keyof typeof filters) => ({
     value: filters[name],
     onChange: (value: string) => setFilters({ [name]: value }),

@@ -15,7 +15,7 @@ import {
   Td,
   Th,
 } from '@/components/ui';
-import { type Agreement, type Disagreement, QUESTION_KEYS, RISK_KEYS } from '@/lib/wire/labels';
+import { type Agreement, QUESTION_KEYS, RISK_KEYS } from '@/lib/wire/labels';
 import { describeAnswers, percent, QUESTION_NAMES } from './words';
 
 function AgreementTable({ questions }: Agreement) {
@@ -59,8 +59,8 @@ function AgreementTable({ questions }: Agreement) {
 
 /** Without `onOpen` the disagreements can be read, and not settled. */
 export function AgreementTab({ onOpen }: { onOpen?: (requestId: string) => void }) {
-  const agreement = useApi<Agreement>('/v1/desk/agreement');
-  const list = useList<Disagreement>('/v1/desk/disagreements');
+  const agreement = useApi('/v1/desk/agreement');
+  const list = useList('/v1/desk/disagreements');
   return (
     <div className="flex flex-col gap-7">
       <Section title="To settle">

@@ -6,9 +6,7 @@ import { FormDialog } from '@/components/form';
 import { KIND_WORDS } from '@/components/kinds';
 import { Button, Confirm, Empty, Field, IconButton, Input, List, ListRow, Select } from '@/components/ui';
 import { DECISIONS } from '@/lib/core/vocabulary';
-import type { Agent } from '@/lib/wire/access';
 import type { Batch } from '@/lib/wire/labels';
-import type { Page } from '@/lib/wire/page';
 
 export function BatchProgress({ batch: { name, labelled, total, awaiting_second } }: { batch: Batch }) {
   return (
@@ -43,10 +41,10 @@ function Choice({ label, name, options }: { label: string; name: string; options
 }
 
 export function NewBatch({ onCreated }: { onCreated: (id: string) => void }) {
-  const agents = useApi<Page<Agent>>('/v1/agents').data?.items ?? [];
+  const agents = useApi('/v1/agents').data?.items ?? [];
   function create(fields: FormData) {
     const { name, size, ...filter } = Object.fromEntries([...fields].filter(([, value]) => value !== ''));
-    return api.post<Batch>('/v1/desk/batches', { name: String(name), size: Number(size), filter });
+    return api.post('/v1/desk/batches', { name: String(name), size: Number(size), filter });
   }
   return (
     <FormDialog

@@ -100,7 +100,7 @@ function LabelTabs({ desk }: { desk: Desk }) {
 }
 
 export function LabelsPage() {
-  const query = useApi<Desk>('/v1/desk');
+  const query = useApi('/v1/desk');
   const [, setFilters] = useFilters('tab', 'batch', 'request');
   const canLabel = useCan('label');
   const actions = (

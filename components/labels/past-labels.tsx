@@ -14,13 +14,12 @@ import {
   RelativeTime,
 } from '@/components/ui';
 import { keysIn } from '@/lib/policy/labelling/answers';
-import type { PastLabel } from '@/lib/wire/labels';
 import { describeAnswers } from './words';
 
 const VIA_WORDS = { group: 'Near-duplicate', settlement: 'Settlement', import: 'Imported' };
 
 export function PastLabels({ onOpen }: { onOpen: (requestId: string) => void }) {
-  const list = useList<PastLabel>('/v1/labels');
+  const list = useList('/v1/labels');
   return (
     <div className="flex flex-col gap-4">
       <Loaded query={list}>

@@ -31,7 +31,7 @@ export function useDesk(batchId: string | undefined, opened: string | undefined,
       setError(undefined);
       try {
         await before?.();
-        const next = await api.post<NextItem>('/v1/desk/next', { batch_id: batchId, ...body });
+        const next = await api.post('/v1/desk/next', { batch_id: batchId, ...body });
         window.scrollTo({ top: 0 });
         setCurrent((last) => ({ ...next, turn: (last?.turn ?? 0) + 1 }));
       } catch (failure) {

@@ -168,7 +168,7 @@ function Figures(figures: Oversight) {
 export function OversightPage() {
   const [filters, setFilters] = useFilters('days');
   const days = filters.days || '30';
-  const query = useApi<Oversight>('/v1/oversight', { days });
+  const query = useApi('/v1/oversight', { days });
   return (
     <Page wide>
       <PageHeader

@@ -74,7 +74,7 @@ function Workbench({ live }: { live: PolicyVersionDetail }) {
 }
 
 export function PolicyPage() {
-  const live = useApi<PolicyVersionDetail>('/v1/policy/versions/live', {}, { live: true });
+  const live = useApi('/v1/policy/versions/live', {}, { live: true });
   const { tenant } = useMe();
   return (
     <Page>

@@ -3,6 +3,7 @@
 import { useState } from 'react';
 import { api, useAction } from '@/components/api';
 import { Button, Checkbox, Dialog, DialogActions, Field, Input, Notice, plural } from '@/components/ui';
+import type { JsonObject } from '@/lib/core/json';
 import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { BacktestView, useBacktest } from './backtest';
 import { PolicyDiff } from './policy-diff';
@@ -20,7 +21,7 @@ export function PublishDialog({ live, draft, onClose }: Props) {
   const { document, text } = draft;
   const backtest = useBacktest(document, live.version);
   const publish = useAction(
-    () =>
+    (document: JsonObject) =>
       api.put('/v1/policy', {
         version: live.version,
         document,
@@ -78,7 +79,7 @@ export function PublishDialog({ live, draft, onClose }: Props) {
           variant="primary"
           busy={publish.isPending}
           disabled={!document || !tested || (risky > 0 && !accepted)}
-          onClick={() => publish.mutate()}
+          onClick={() => document && publish.mutate(document)}
         >
           Publish
         </Button>

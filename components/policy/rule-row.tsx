@@ -20,9 +20,7 @@ import {
 import { isRecord } from '@/lib/core/json';
 import { DECISIONS } from '@/lib/core/vocabulary';
 import { withOverride } from '@/lib/engine/policy-files/edit';
-import type { Page } from '@/lib/wire/page';
 import type { RuleView } from '@/lib/wire/policy';
-import type { GateRequest } from '@/lib/wire/request';
 import { RuleSentence } from './rule-sentence';
 import type { Draft } from './use-draft';
 
@@ -48,7 +46,7 @@ function Examples({ examples }: { examples: RuleView['examples']['match'] }) {
 }
 
 function RecentHits({ ruleId }: { ruleId: string }) {
-  const hits = useApi<Page<GateRequest>>('/v1/requests', { rule_id: ruleId, limit: 3 });
+  const hits = useApi('/v1/requests', { rule_id: ruleId, limit: 3 });
   return (
     <Loaded query={hits} rows={1}>
       {({ items, next_cursor }) =>

@@ -14,7 +14,6 @@ import {
   Toolbar,
 } from '@/components/ui';
 import { withPreset, withRulesInText } from '@/lib/engine/policy-files/edit';
-import type { Page } from '@/lib/wire/page';
 import type { RuleDraft, RuleView } from '@/lib/wire/policy';
 import { DraftedRule } from './drafted-rule';
 import { RuleRow } from './rule-row';
@@ -34,7 +33,7 @@ interface Props {
 
 function Suggestions({ draft, onReview }: Props) {
   const canEdit = useCan('admin');
-  const drafts = useApi<Page<RuleDraft>>('/v1/policy/drafts').data?.items ?? [];
+  const drafts = useApi('/v1/policy/drafts').data?.items ?? [];
   if (drafts.length === 0) return null;
   function take({ rules }: RuleDraft) {
     draft.set(withRulesInText(draft.text, rules));
@@ -107,7 +106,7 @@ const VIEWS = [
 
 export function RulesTab({ draft, onReview }: Props) {
   const [{ q, show }, setFilters] = useFilters('q', 'show');
-  const rules = useApi<Page<RuleView>>('/v1/policy/rules');
+  const rules = useApi('/v1/policy/rules');
   const words = q.toLowerCase().split(/\s+/);
   function isShown(rule: RuleView): boolean {
     if (show === 'hit' && rule.hits.stopped === 0) return false;

@@ -17,19 +17,19 @@ import {
   Textarea,
   useModKey,
 } from '@/components/ui';
-import { isRecord } from '@/lib/core/json';
 import type { Trial } from '@/lib/wire/policy';
+import type { ProposalInput } from '@/lib/wire/proposal';
 import type { Draft } from './use-draft';
 
 const WORKSPACE = { cwd: '/home/dev/project', context: { home: '/home/dev' } };
 
 /** JSON is a proposal, a tool call or a whole request; anything else is a shell command. */
-function proposalFrom(text: string): unknown {
+function proposalFrom(text: string): ProposalInput {
   if (!/^\s*\{\s*"/.test(text))
     return { kind: 'tool_call', tool: 'Bash', input: { command: text }, ...WORKSPACE };
   try {
     const value = JSON.parse(text);
-    if (isRecord(value.proposal)) return value.proposal;
+    if (value.proposal?.kind) return value.proposal;
     return value.kind ? value : { kind: 'tool_call', input: {}, ...WORKSPACE, ...value };
   } catch {
     throw new Error('It begins like JSON, but is not valid JSON.');
@@ -83,7 +83,7 @@ export function TryBox({ draft }: { draft: Draft }) {
       if (withDraft && !draft.document)
         throw new Error('Your draft has errors. Mend them, or try the live policy.');
       const document = withDraft ? draft.document : undefined;
-      return api.post<Trial>('/v1/policy/try', {
+      return api.post('/v1/policy/try', {
         proposal: proposalFrom(text),
         document,
         agent: agent.trim() || undefined,

@@ -47,7 +47,7 @@ export function useDraft(live: PolicyVersionDetail): Draft {
   const settled = useAfterPause(text);
   const check = useQuery({
     queryKey: ['/v1/policy/check', settled],
-    queryFn: () => api.post<PolicyCheck>('/v1/policy/check', { text: settled }),
+    queryFn: () => api.post('/v1/policy/check', { text: settled }),
     placeholderData: keepPreviousData,
     enabled: changed,
     gcTime: 10_000,

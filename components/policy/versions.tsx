@@ -25,7 +25,7 @@ interface Props {
 }
 
 const useVersion = (version: number) =>
-  useApi<PolicyVersionDetail>(`/v1/policy/versions/${version}`, {}, { enabled: version > 0 });
+  useApi(`/v1/policy/versions/${version}`, {}, { enabled: version > 0 });
 
 function RollBack({ to, draft, onReview }: Omit<Props, 'live'> & { to: PolicyVersionDetail }) {
   function start() {
@@ -104,7 +104,7 @@ function VersionRow({ item, ...rest }: Props & { item: PolicyVersion }) {
 }
 
 export function Versions(props: Props) {
-  const list = useList<PolicyVersion>('/v1/policy/versions');
+  const list = useList('/v1/policy/versions');
   return (
     <div className="flex flex-col gap-4">
       <Loaded query={list}>

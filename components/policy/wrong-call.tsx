@@ -3,14 +3,13 @@
 import { Flag } from 'lucide-react';
 import { api, useAction, useApi, useCan } from '@/components/api';
 import { Button, ButtonLink, Panel, Section } from '@/components/ui';
-import type { WrongCall } from '@/lib/wire/policy';
 import type { GateRequest } from '@/lib/wire/request';
 import { DraftedRule } from './drafted-rule';
 
 function WrongCallMark({ id }: { id: string }) {
-  const path = `/v1/requests/${id}/wrong-call`;
+  const path = `/v1/requests/${id}/wrong-call` as const;
   const canMark = useCan('approve');
-  const { data } = useApi<WrongCall>(path, {}, { live: false });
+  const { data } = useApi(path, {}, { live: false });
   const mark = useAction((marked: boolean) => (marked ? api.post(path) : api.delete(path)));
   if (!data || (!data.draft && !canMark)) return null;
   if (!data.draft) {

@@ -25,7 +25,7 @@ const FLUSH = 'rounded-none border-x-0 border-t-0 [&_mark]:bg-transparent [&_mar
 function QueueColumn() {
   const { id } = useParams<{ id: string }>();
   const held = useHeld();
-  const recent = useList<GateRequest>('/v1/requests', { status: NOT_HELD, limit: 8 }).data ?? [];
+  const recent = useList('/v1/requests', { status: NOT_HELD, limit: 8 }).data ?? [];
   const count = useWaitingCount();
   const current = useConnection() === 'live' && !held.isError;
   const row = (request: GateRequest) => ({ selected: request.id === id });

@@ -4,7 +4,6 @@ import { SearchX } from 'lucide-react';
 import { useList } from '@/components/api';
 import { KIND_WORDS } from '@/components/kinds';
 import { Button, Empty, Select } from '@/components/ui';
-import type { Agent } from '@/lib/wire/access';
 
 interface FilterProps {
   value: string;
@@ -41,7 +40,7 @@ export const KindFilter = (props: FilterProps) => (
 );
 
 export function AgentFilter(props: FilterProps) {
-  const agents = useList<Agent>('/v1/agents').data ?? [];
+  const agents = useList('/v1/agents').data ?? [];
   return (
     <Filter
       label="Agent"

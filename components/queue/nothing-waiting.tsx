@@ -15,7 +15,7 @@ function summaryOf(agents: Agent[]): string {
 
 /** An empty queue can mean three things, and they must not look alike. */
 export function NothingWaiting({ stale }: { stale: boolean }) {
-  const agents = useList<Agent>('/v1/agents');
+  const agents = useList('/v1/agents');
   if (useConnection() !== 'live' || stale) {
     return (
       <Empty icon={Unplug} title="The queue cannot be seen right now">

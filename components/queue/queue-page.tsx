@@ -16,7 +16,6 @@ import {
   Section,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/wire/request';
 import { AgentFilter, isFiltered, KindFilter, NoMatches } from './filters';
 import { NothingWaiting } from './nothing-waiting';
 import { RequestList } from './request-list';
@@ -26,7 +25,7 @@ import { NOT_HELD, useHeld, Waiting } from './waiting';
 export function QueuePage() {
   const [filters, setFilters] = useFilters('q', 'agent_id', 'kind');
   const held = useHeld(filters);
-  const recent = useList<GateRequest>('/v1/requests', { ...filters, status: NOT_HELD, limit: 8 }).data ?? [];
+  const recent = useList('/v1/requests', { ...filters, status: NOT_HELD, limit: 8 }).data ?? [];
   const count = useWaitingCount();
   const notifications = useDesktopNotifications();
   useRowKeys();

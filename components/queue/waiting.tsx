@@ -10,8 +10,7 @@ import type { GateRequest } from '@/lib/wire/request';
 import { RequestRows } from './request-list';
 import { useSteadyList } from './steady-list';
 
-export const useHeld = (filters: Params = {}) =>
-  useList<GateRequest>('/v1/requests', { ...filters, status: 'held' });
+export const useHeld = (filters: Params = {}) => useList('/v1/requests', { ...filters, status: 'held' });
 
 export const NOT_HELD = STATUSES.filter((status) => status !== 'held').join(',');
 
@@ -20,7 +19,7 @@ function DenyMany({ ids, onDone }: { ids: string[]; onDone: () => void }) {
   const offline = useConnection() === 'offline';
   const deny = useAction(
     () =>
-      api.post<{ skipped: { detail: string }[] }>('/v1/requests/deny', {
+      api.post('/v1/requests/deny', {
         ids,
         reason: reason.trim() || undefined,
       }),

@@ -74,7 +74,7 @@ export function WhoAsked({ request: { agent, proposal, parent_id, origin } }: { 
 
 export function EarlierSteps({ request: { id, agent, session_id, created_at } }: { request: GateRequest }) {
   const session = { agent_id: agent.id, session_id };
-  const list = useList<GateRequest>(
+  const list = useList(
     '/v1/requests',
     { ...session, until: created_at, limit: 5 },
     { enabled: !!session_id },

@@ -161,7 +161,7 @@ function Missing() {
 
 export function RequestPage() {
   const { id } = useParams<{ id: string }>();
-  const query = useApi<GateRequest>(`/v1/requests/${encodeURIComponent(id)}`);
+  const query = useApi(`/v1/requests/${encodeURIComponent(id)}`);
   if (query.error?.status === 404 || query.error?.status === 400) return <Missing />;
   // Keyed, so that nothing typed about one request can be sent about another.
   if (query.data) return <RequestDetail key={id} request={query.data} />;

@@ -43,7 +43,7 @@ export function useDecision(request: GateRequest) {
 
   const send = useAction(
     (verdict: Verdict) =>
-      api.post<GateRequest>(`/v1/requests/${id}/decision`, {
+      api.post(`/v1/requests/${id}/decision`, {
         verdict,
         digest,
         reason: reason.trim() || undefined,

@@ -24,7 +24,6 @@ import {
   TextBlock,
 } from '@/components/ui';
 import type { Run } from '@/lib/wire/kinds/run';
-import type { GateRequest } from '@/lib/wire/request';
 import type { RunPlan, RunRecord } from '@/lib/wire/runs';
 import { PrimitivePreview } from './preview';
 import { ReceiptView } from './receipt';
@@ -77,7 +76,7 @@ const Folded = ({ title, children }: { title: string; children: ReactNode }) => 
 );
 
 function ToolCalls({ runId }: { runId: string }) {
-  const list = useList<GateRequest>('/v1/requests', { parent_id: runId });
+  const list = useList('/v1/requests', { parent_id: runId });
   if (!list.data?.length) return null;
   return (
     <>
@@ -194,7 +193,7 @@ function Steps({ record, plan, run }: { record: RunRecord; plan: RunPlan; run: R
 
 export function RunPage() {
   const { id } = useParams<{ id: string }>();
-  const query = useApi<RunRecord>(`/v1/runs/${encodeURIComponent(id)}`, {}, { live: true });
+  const query = useApi(`/v1/runs/${encodeURIComponent(id)}`, {}, { live: true });
   const request = query.data?.request;
   const held = request?.status === 'held';
   return (

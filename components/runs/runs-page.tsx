@@ -21,13 +21,11 @@ import {
   Tabs,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/wire/request';
-import type { Session } from '@/lib/wire/runs';
 import { sessionHref } from './sources';
 
 function Runs() {
   const [{ q }, setFilters] = useFilters('q');
-  const list = useList<GateRequest>('/v1/requests', { kind: 'run', q });
+  const list = useList('/v1/requests', { kind: 'run', q });
   const empty = q ? (
     <Empty title="No run matches" />
   ) : (
@@ -63,7 +61,7 @@ function Runs() {
 }
 
 function Sessions() {
-  const list = useList<Session>('/v1/sessions');
+  const list = useList('/v1/sessions');
   return (
     <Loaded query={list}>
       {(sessions) =>

@@ -195,7 +195,7 @@ function Registry({ registry }: { registry: RegistryView }) {
 }
 
 export function RuntimesPage() {
-  const query = useApi<RegistryView>('/v1/registry');
+  const query = useApi('/v1/registry');
   const isAdmin = useCan('admin');
   return (
     <Page>

@@ -3,14 +3,13 @@
 import Link from 'next/link';
 import { useApi, useFilters, withParams } from '@/components/api';
 import { Fact, Facts, formatTime, Loaded, MarkedText, Page, PageHeader, Section } from '@/components/ui';
-import type { RunReceipt } from '@/lib/wire/runs';
 import { ReceiptView } from './receipt';
 
 const PATH = '/v1/sessions/receipt';
 
 export function SessionPage() {
   const [params] = useFilters('session_id', 'agent_id');
-  const query = useApi<RunReceipt>(PATH, params, { live: true });
+  const query = useApi(PATH, params, { live: true });
   return (
     <Page>
       <PageHeader

@@ -4,7 +4,6 @@ import { TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import { useApi, withParams } from '@/components/api';
 import { Badge, List, ListRow, MarkedText, RelativeTime, Section } from '@/components/ui';
-import type { Page } from '@/lib/wire/page';
 import type { GateRequest } from '@/lib/wire/request';
 import type { SourceRead } from '@/lib/wire/runs';
 import { listOf, wordFor } from './words';
@@ -43,8 +42,7 @@ export function SourceList({ sources }: { sources: SourceRead[] }) {
 export function ReadBefore({ request }: { request: GateRequest }) {
   const { id, kind, session_id, parent_id, agent } = request;
   const enabled = kind === 'tool_call' && Boolean(session_id ?? parent_id);
-  const sources = useApi<Page<SourceRead>>(`/v1/requests/${id}/sources`, {}, { enabled, live: false }).data
-    ?.items;
+  const sources = useApi(`/v1/requests/${id}/sources`, {}, { enabled, live: false }).data?.items;
   if (!sources?.length) return null;
   return (
     <Section

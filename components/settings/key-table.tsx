@@ -25,7 +25,7 @@ function Rotate({ id, name, revoked_at }: Key) {
       title={`Rotate ${name}?`}
       description="You get a new key with the same name and scopes. The old one is refused from now on."
       action="Rotate key"
-      submit={() => api.post<NewKey>(`/v1/keys/${id}/rotate`)}
+      submit={() => api.post(`/v1/keys/${id}/rotate`)}
       result={showKey}
     />
   );

@@ -3,10 +3,9 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import { api, useCan, useList } from '@/components/api';
-import { FormDialog } from '@/components/form';
+import { FormDialog, typedIn } from '@/components/form';
 import { Checkbox, Empty, Field, humanize, Input, Loaded, LoadMore, Section } from '@/components/ui';
 import { SCOPES, type Scope } from '@/lib/core/vocabulary';
-import type { Key, NewKey } from '@/lib/wire/access';
 import { KeyTable, showKey } from './key-table';
 
 const SCOPE_HINTS: Record<Scope, string> = {
@@ -27,7 +26,7 @@ function NewKeyDialog() {
       title="New key"
       action="Create key"
       disabled={scopes.length === 0}
-      submit={(fields) => api.post<NewKey>('/v1/keys', { name: String(fields.get('name')), scopes })}
+      submit={(fields) => api.post('/v1/keys', { name: typedIn(fields, 'name'), scopes })}
       onDone={() => setScopes(['read'])}
       result={showKey}
     >
@@ -54,7 +53,7 @@ function NewKeyDialog() {
 }
 
 export function KeysPage() {
-  const keys = useList<Key>('/v1/keys');
+  const keys = useList('/v1/keys');
   return (
     <Section
       title="Keys"

@@ -4,13 +4,12 @@ import { Download } from 'lucide-react';
 import { shellWord } from '@/components/agents/snippets';
 import { DownloadLink, useApi, useMe } from '@/components/api';
 import { buttonClass, CopyLine, Fact, Facts, formatCount, Loaded, Panel, Section } from '@/components/ui';
-import type { Receipt } from '@/lib/core/ledger/receipt';
 
 const EXPORT_FILE = 'doorward-ledger.jsonl';
 
 export function LedgerPage() {
   const { server } = useMe();
-  const ledger = useApi<{ receipt: Receipt; public_key: string }>('/v1/ledger');
+  const ledger = useApi('/v1/ledger');
   return (
     <Loaded query={ledger}>
       {({ receipt, public_key }) => (

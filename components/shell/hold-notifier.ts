@@ -1,7 +1,5 @@
 import { api } from '@/components/api';
 import { readPreference } from '@/components/ui';
-import type { Page } from '@/lib/wire/page';
-import type { GateRequest } from '@/lib/wire/request';
 import type { RequestEvent } from './stream';
 
 export const DESKTOP_NOTIFICATIONS = 'desktop-notifications';
@@ -17,7 +15,7 @@ const isWanted = () =>
 
 /** What to say of the requests that are still new and waiting. A drill calls nobody away from their work. */
 async function describe(ids: string[]) {
-  const { items } = await api.get<Page<GateRequest>>('/v1/requests', {
+  const { items } = await api.get('/v1/requests', {
     status: 'held',
     origin: 'live',
     limit: Math.min(ids.length + MARGIN, 500),

@@ -9,8 +9,6 @@ import { useState } from 'react';
 import { useList, useMe, withParams } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
 import { humanize, Kbd, overlayClass } from '@/components/ui';
-import type { Agent } from '@/lib/wire/access';
-import type { GateRequest } from '@/lib/wire/request';
 import { THEMES } from './menus';
 import { PLACE_GROUPS, SETTINGS_PAGES } from './places';
 
@@ -25,8 +23,8 @@ function useChoices(search: string): [string, Choice[]][] {
   const router = useRouter();
   const me = useMe();
   const { setTheme } = useTheme();
-  const held = useList<GateRequest>('/v1/requests', { status: 'held', limit: 5 }).data ?? [];
-  const agents = useList<Agent>('/v1/agents').data ?? [];
+  const held = useList('/v1/requests', { status: 'held', limit: 5 }).data ?? [];
+  const agents = useList('/v1/agents').data ?? [];
 
   const go = (href: string, label: string, icon: LucideIcon): Choice => ({
     id: href,

@@ -32,7 +32,7 @@ function ConnectionAlert({ connection }: { connection: Connection }) {
 }
 
 export function Shell({ initialMe, children }: { initialMe: Me; children: ReactNode }) {
-  const me = useApi<Me>('/v1/me').data ?? initialMe;
+  const me = useApi('/v1/me').data ?? initialMe;
   const connection = useLiveUpdates(me.tenant.id);
   useTenantFollowsFocus(me);
   const waiting = useWaitingCount() ?? 0;

@@ -7,7 +7,7 @@ import { api } from '@/components/api';
 export function useWaitingCount(): number | undefined {
   return useQuery({
     queryKey: ['waiting-count'],
-    queryFn: () => api.get<{ count: number }>('/v1/queue'),
+    queryFn: () => api.get('/v1/queue'),
     meta: { live: true },
     refetchInterval: 20_000,
     refetchIntervalInBackground: true,

@@ -1,7 +1,7 @@
 'use client';
 
 import { api, useMe } from '@/components/api';
-import { Form } from '@/components/form';
+import { Form, typedIn } from '@/components/form';
 import { Button, Code, Confirm, Fact, Facts, Field, humanize, Input, Section } from '@/components/ui';
 
 export function AccountPage() {
@@ -17,7 +17,7 @@ export function AccountPage() {
           look="setting"
           action="Save name"
           done="Name saved"
-          submit={(fields) => api.patch('/v1/me', Object.fromEntries(fields))}
+          submit={(fields) => api.patch('/v1/me', { name: typedIn(fields, 'name') })}
         >
           <Field label="Name" hint="Shown beside your decisions.">
             <Input name="name" defaultValue={name} autoComplete="name" maxLength={100} required />
@@ -37,7 +37,12 @@ export function AccountPage() {
           look="setting"
           action="Change password"
           done="Password changed"
-          submit={(fields) => api.put('/v1/me/password', Object.fromEntries(fields))}
+          submit={(fields) =>
+            api.put('/v1/me/password', {
+              current: typedIn(fields, 'current'),
+              password: typedIn(fields, 'password'),
+            })
+          }
         >
           <Field label="Current password">
             <Input name="current" type="password" autoComplete="current-password" required />

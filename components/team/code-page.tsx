@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useSyncExternalStore } from 'react';
-import { type ApiError, api } from '@/components/api';
+import type { ApiError } from '@/components/api';
 import { EntryFrame } from '@/components/entry/entry-frame';
 import { ButtonLink, Loading } from '@/components/ui';
 
@@ -13,21 +13,21 @@ function onHashChange(notify: () => void) {
 
 interface CodePageProps<Offer> {
   title: string;
-  /** Where the code in the link's fragment is looked up. */
-  path: string;
+  /** Looks up the code in the link's fragment. */
+  inspect: (code: string) => Promise<Offer>;
   children: (offer: Offer, code: string) => ReactNode;
 }
 
 /** A page that a link with a one-time code opens: what the code offers, or why it no longer works. */
-export function CodePage<Offer>({ title, path, children }: CodePageProps<Offer>) {
+export function CodePage<Offer>({ title, inspect, children }: CodePageProps<Offer>) {
   const code = useSyncExternalStore(
     onHashChange,
     () => window.location.hash.slice(1),
     () => null,
   );
   const { data, error } = useQuery<Offer, ApiError>({
-    queryKey: [path, code],
-    queryFn: () => api.post<Offer>(path, { code }),
+    queryKey: [title, code],
+    queryFn: () => inspect(code ?? ''),
     enabled: Boolean(code),
     staleTime: Number.POSITIVE_INFINITY,
     retry: false,

@@ -21,9 +21,9 @@ const TONES = { pending: 'warn', delivered: 'ok', failed: 'danger' } as const;
 
 export const eventWord = (event: Delivery['event']) => humanize(event.slice(event.indexOf('.') + 1));
 
-function DeliveryRow({ delivery, path }: { delivery: Delivery; path: string }) {
+function DeliveryRow({ delivery, webhookId }: { delivery: Delivery; webhookId: string }) {
   const { id, event, request_id, status, attempts, error, created_at, next_attempt_at } = delivery;
-  const resend = useAction(() => api.post(`${path}/${id}/resend`));
+  const resend = useAction(() => api.post(`/v1/webhooks/${webhookId}/deliveries/${id}/resend`));
   return (
     <ListRow>
       <div className="wrap-anywhere min-w-0 flex-1">
@@ -54,8 +54,8 @@ function DeliveryRow({ delivery, path }: { delivery: Delivery; path: string }) {
   );
 }
 
-export function DeliveryLog({ path }: { path: string }) {
-  const log = useList<Delivery>(path, {}, { refetchInterval: 5000 });
+export function DeliveryLog({ webhookId }: { webhookId: string }) {
+  const log = useList(`/v1/webhooks/${webhookId}/deliveries`, {}, { refetchInterval: 5000 });
   return (
     <>
       <Loaded query={log}>
@@ -63,7 +63,7 @@ export function DeliveryLog({ path }: { path: string }) {
           all.length > 0 ? (
             <List>
               {all.map((delivery) => (
-                <DeliveryRow key={delivery.id} delivery={delivery} path={path} />
+                <DeliveryRow key={delivery.id} delivery={delivery} webhookId={webhookId} />
               ))}
             </List>
           ) : (

@@ -73,7 +73,7 @@ function DeviceRow({ device }: { device: Device }) {
 }
 
 export function DevicesPage() {
-  const devices = useList<Device>('/v1/me/devices');
+  const devices = useList('/v1/me/devices');
   return (
     <>
       <Section

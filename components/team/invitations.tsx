@@ -2,7 +2,7 @@
 
 import { useState } from 'react';
 import { api, useAction, useList } from '@/components/api';
-import { FormDialog } from '@/components/form';
+import { FormDialog, typedIn } from '@/components/form';
 import {
   Button,
   CopyLine,
@@ -15,7 +15,6 @@ import {
   Section,
 } from '@/components/ui';
 import type { Role } from '@/lib/core/vocabulary';
-import type { Invitation, NewInvitation } from '@/lib/wire/team';
 import { ROLE_HINTS, RoleSelect } from './roles';
 
 export function InviteDialog() {
@@ -24,7 +23,7 @@ export function InviteDialog() {
     <FormDialog
       title="Invite someone"
       action="Create link"
-      submit={(fields) => api.post<NewInvitation>('/v1/invitations', { email: fields.get('email'), role })}
+      submit={(fields) => api.post('/v1/invitations', { email: typedIn(fields, 'email'), role })}
       result={({ email, url }) => ({
         title: 'Send them this link',
         description: `Doorward sends no email. The link is for ${email}, works once, lasts 7 days and is shown only now.`,
@@ -42,7 +41,7 @@ export function InviteDialog() {
 }
 
 export function OpenInvitations() {
-  const open = useList<Invitation>('/v1/invitations').data;
+  const open = useList('/v1/invitations').data;
   const withdraw = useAction((id: string) => api.delete(`/v1/invitations/${id}`), {
     done: 'Invitation withdrawn',
   });

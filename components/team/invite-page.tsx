@@ -10,7 +10,7 @@ import type { AcceptBody, InvitationOffer } from '@/lib/wire/team';
 import { CodePage } from './code-page';
 import { ROLE_HINTS } from './roles';
 
-const accept = (body: AcceptBody) => api.post<{ tenant_id: string }>('/v1/invitations/accept', body);
+const accept = (body: AcceptBody) => api.post('/v1/invitations/accept', body);
 
 function Join({
   offer: { tenant_name, email, role, account, sso },
@@ -31,8 +31,8 @@ function Join({
           look="entry"
           action={isNew ? 'Create account' : 'Join'}
           submit={async (fields) => {
-            const [name, password] = ['name', 'password'].map((field) => typedIn(fields, field));
-            const { tenant_id } = await accept({ code, password, name: name?.trim() || undefined });
+            const [name, password] = [typedIn(fields, 'name'), typedIn(fields, 'password')];
+            const { tenant_id } = await accept({ code, password, name: name.trim() || undefined });
             await signInWithPassword(email, password);
             await api.put('/v1/me/tenant', { tenant_id });
             return loadPage('/queue');
@@ -81,7 +81,7 @@ function Join({
 
 export function InvitePage() {
   return (
-    <CodePage<InvitationOffer> title="Your invitation" path="/v1/invitations/inspect">
+    <CodePage title="Your invitation" inspect={(code) => api.post('/v1/invitations/inspect', { code })}>
       {(offer, code) => <Join offer={offer} code={code} />}
     </CodePage>
   );

@@ -6,7 +6,7 @@ import { api, useAction, useApi, useCan } from '@/components/api';
 import { useDesktopNotifications } from '@/components/shell/desktop-notifications';
 import { Button, Code, Loaded, Notice, plural, Section, Switch } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
-import type { PushState, PushTest } from '@/lib/wire/notifications';
+import type { PushState } from '@/lib/wire/notifications';
 
 const PATH = '/v1/me/push';
 
@@ -30,7 +30,8 @@ async function turnPush(on: boolean, applicationServerKey: string) {
     .catch((error) => {
       throw new Error(`The browser's push service refused: ${messageOf(error)}`);
     });
-  return api.put(PATH, subscription.toJSON());
+  const { p256dh = '', auth = '' } = subscription.toJSON().keys ?? {};
+  return api.put(PATH, { endpoint: subscription.endpoint, keys: { p256dh, auth } });
 }
 
 function PushSwitch({ state }: { state: PushState }) {
@@ -66,7 +67,7 @@ function PushSwitch({ state }: { state: PushState }) {
 }
 
 function TestPush({ devices }: { devices: number }) {
-  const test = useAction(() => api.post<PushTest>(`${PATH}/test`));
+  const test = useAction(() => api.post(`${PATH}/test`));
   const { sent = 0, errors = [] } = test.data ?? {};
   return (
     <>
@@ -85,7 +86,7 @@ function TestPush({ devices }: { devices: number }) {
 }
 
 export function NotificationsPage() {
-  const push = useApi<PushState>(PATH);
+  const push = useApi(PATH);
   const desktop = useDesktopNotifications();
   return (
     <>

@@ -4,14 +4,13 @@ import { api } from '@/components/api';
 import { EntryFrame } from '@/components/entry/entry-frame';
 import { loadPage } from '@/components/entry/session';
 import { Form } from '@/components/form';
-import type { PairingOffer } from '@/lib/wire/team';
 import { CodePage } from './code-page';
 
 const TITLE = 'Pair this device';
 
 export function PairPage() {
   return (
-    <CodePage<PairingOffer> title={TITLE} path="/v1/pairings/inspect">
+    <CodePage title={TITLE} inspect={(code) => api.post('/v1/pairings/inspect', { code })}>
       {({ email, tenant_name }, code) => (
         <EntryFrame title={TITLE} description="It stays signed in for 30 days, or until you revoke it.">
           <Form

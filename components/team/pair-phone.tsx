@@ -6,11 +6,11 @@ import { QRCodeSVG } from 'qrcode.react';
 import { useEffect, useState } from 'react';
 import { api, useAction, useApi } from '@/components/api';
 import { Button, Code, CopyLine, Countdown, Notice } from '@/components/ui';
-import type { NewPairing, Pairing } from '@/lib/wire/team';
+import type { NewPairing } from '@/lib/wire/team';
 
 function PairingCode({ pairing: { id, url, expires_at, reachable } }: { pairing: NewPairing }) {
   const [state, setState] = useState<'open' | 'used' | 'expired'>('open');
-  const { data, dataUpdatedAt } = useApi<Pairing>(
+  const { data, dataUpdatedAt } = useApi(
     `/v1/pairings/${id}`,
     {},
     { refetchInterval: state === 'open' && 2000 },
@@ -49,7 +49,7 @@ function PairingCode({ pairing: { id, url, expires_at, reachable } }: { pairing:
 }
 
 export function PairPhone() {
-  const start = useAction(() => api.post<NewPairing>('/v1/pairings'));
+  const start = useAction(() => api.post('/v1/pairings'));
   return (
     <>
       {start.data && <PairingCode key={start.data.id} pairing={start.data} />}

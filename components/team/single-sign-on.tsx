@@ -1,8 +1,8 @@
 'use client';
 
+import { useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
-import { signIn } from 'next-auth/react';
-import { useApi } from '@/components/api';
+import { getProviders, signIn } from 'next-auth/react';
 import { Button, Notice } from '@/components/ui';
 
 const REFUSALS = new Map([
@@ -12,7 +12,7 @@ const REFUSALS = new Map([
 const FAILED = "Single sign-on did not finish. Try again; the server's log has the cause.";
 
 export function SingleSignOn({ next }: { next: string }) {
-  const provider = useApi<{ oidc?: { name: string } }>('/api/auth/providers').data?.oidc;
+  const provider = useQuery({ queryKey: ['providers'], queryFn: getProviders }).data?.oidc;
   const params = useSearchParams();
   if (!provider) return null;
   return (

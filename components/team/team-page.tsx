@@ -4,7 +4,7 @@ import { Bell, BellOff } from 'lucide-react';
 import { useState } from 'react';
 import { api, useAction, useCan, useList, useMe } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
-import { Form } from '@/components/form';
+import { Form, typedIn } from '@/components/form';
 import {
   Badge,
   Button,
@@ -34,7 +34,7 @@ function Reach({ push, role }: Member) {
 }
 
 function Controls({ id, name, role }: Member) {
-  const path = `/v1/members/${id}`;
+  const path = `/v1/members/${id}` as const;
   const change = useAction((next: Role) => api.patch(path, { role: next }));
   const remove = useAction(() => api.delete(path), { quiet: true });
   // Held until it is confirmed: arrow keys pass through other roles, and a lower one revokes keys for good.
@@ -80,7 +80,7 @@ function NewTenant() {
       <Form
         look="setting"
         action="Create tenant"
-        submit={(fields) => api.post<{ id: string }>('/v1/tenants', Object.fromEntries(fields))}
+        submit={(fields) => api.post('/v1/tenants', { name: typedIn(fields, 'name') })}
         onDone={({ id }) => switchTenant(id, '/welcome')}
       >
         <Field label="Tenant name">
@@ -92,7 +92,7 @@ function NewTenant() {
 }
 
 export function TeamPage() {
-  const members = useList<Member>('/v1/members');
+  const members = useList('/v1/members');
   const [me, isAdmin] = [useMe(), useCan('admin')];
   return (
     <>

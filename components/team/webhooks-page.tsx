@@ -3,7 +3,7 @@
 import { Webhook as WebhookIcon } from 'lucide-react';
 import { toast } from 'sonner';
 import { api, useAction, useCan, useList } from '@/components/api';
-import { FormDialog } from '@/components/form';
+import { FormDialog, typedIn } from '@/components/form';
 import {
   Badge,
   Button,
@@ -21,7 +21,7 @@ import {
   Select,
   Switch,
 } from '@/components/ui';
-import { type Delivery, type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
+import { type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
 import { DeliveryLog, eventWord } from './delivery-log';
 
 const showSecret = ({ format, secret }: NewWebhook) =>
@@ -39,9 +39,10 @@ function NewWebhookDialog() {
       title="New webhook"
       action="Add webhook"
       submit={(fields) =>
-        api.post<NewWebhook>('/v1/webhooks', {
-          ...Object.fromEntries(fields),
-          events: fields.getAll('events'),
+        api.post('/v1/webhooks', {
+          url: typedIn(fields, 'url'),
+          format: fields.get('format') === 'slack' ? 'slack' : 'standard',
+          events: WEBHOOK_EVENTS.filter((event) => fields.getAll('events').includes(event)),
         })
       }
       result={showSecret}
@@ -66,10 +67,10 @@ function NewWebhookDialog() {
 }
 
 function WebhookRow({ id, host, format, events, enabled }: Webhook) {
-  const path = `/v1/webhooks/${id}`;
+  const path = `/v1/webhooks/${id}` as const;
   const turn = useAction((on: boolean) => api.patch(path, { enabled: on }));
   const remove = useAction(() => api.delete(path), { quiet: true });
-  const test = useAction(() => api.post<Delivery>(`${path}/test`), {
+  const test = useAction(() => api.post(`${path}/test`), {
     onSuccess: ({ error }) => (error ? toast.error(error) : toast.success('The test was delivered')),
   });
   return (
@@ -93,7 +94,7 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
           description="Of the last 30 days."
           trigger={<Button size="sm">Deliveries</Button>}
         >
-          <DeliveryLog path={`${path}/deliveries`} />
+          <DeliveryLog webhookId={id} />
         </Dialog>
         {format !== 'slack' && (
           <FormDialog
@@ -101,7 +102,7 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
             title={`Rotate the secret of ${host}?`}
             description="From now on deliveries are signed with a new secret, retries too."
             action="Rotate secret"
-            submit={() => api.post<NewWebhook>(`${path}/rotate`)}
+            submit={() => api.post(`${path}/rotate`)}
             result={showSecret}
           />
         )}
@@ -120,7 +121,7 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
 
 export function WebhooksPage() {
   const isAdmin = useCan('admin');
-  const webhooks = useList<Webhook>('/v1/webhooks', {}, { enabled: isAdmin });
+  const webhooks = useList('/v1/webhooks', {}, { enabled: isAdmin });
   return (
     <Section
       title="Webhooks"

@@ -39,7 +39,7 @@ function SessionRow({ session: { session_id, agent, requests, stopped, last_at }
 }
 
 export function SessionList({ filters }: { filters: Record<string, string> }) {
-  const list = useList<Session>('/v1/sessions', filters, { live: true });
+  const list = useList('/v1/sessions', filters, { live: true });
   return (
     <Loaded query={list} rows={6}>
       {(sessions) => {

@@ -32,9 +32,9 @@ const BACK = { href: '/traces', label: 'Traces' };
 
 /** A trace costs a judging, so it is fetched again only when its own request has changed. */
 function useTrace(id: string) {
-  const path = `/v1/requests/${encodeURIComponent(id)}`;
-  const trace = useApi<RequestTrace>(`${path}/trace`, {}, { live: false });
-  const latest = useApi<GateRequest>(path).data?.receipt.seq;
+  const path = `/v1/requests/${encodeURIComponent(id)}` as const;
+  const trace = useApi(`${path}/trace`, {}, { live: false });
+  const latest = useApi(path).data?.receipt.seq;
   const shown = trace.data?.request.receipt.seq;
   const { refetch } = trace;
   useEffect(() => {
@@ -63,7 +63,7 @@ function Whereabouts({ request: { agent, session_id, parent_id, created_at } }: 
 }
 
 function Children({ parent_id }: { parent_id: string }) {
-  const list = useList<GateRequest>('/v1/requests', { parent_id, limit: 10 });
+  const list = useList('/v1/requests', { parent_id, limit: 10 });
   if (!list.data?.length || list.isPlaceholderData) return null;
   const seeAll = (
     <ButtonLink href={withParams('/traces', { parent_id })} prefetch={false} variant="ghost" size="sm">

@@ -20,7 +20,6 @@ import {
   STATUS_WORDS,
   Toolbar,
 } from '@/components/ui';
-import type { GateRequest } from '@/lib/wire/request';
 import { REAL_ORIGINS } from '@/lib/wire/traces';
 import { SessionList } from './session-list';
 
@@ -38,7 +37,7 @@ function midnight(day: string, daysLater = 0): string {
 }
 
 function Requests({ filters }: { filters: Record<string, string> }) {
-  const list = useList<GateRequest>('/v1/requests', { ...filters, origin: REAL_ORIGINS.join() });
+  const list = useList('/v1/requests', { ...filters, origin: REAL_ORIGINS.join() });
   return (
     <>
       <Loaded query={list} rows={6}>

@@ -6,11 +6,11 @@ import type { GateRequest } from '@/lib/wire/request';
 export async function sendTestRequest(token: string): Promise<GateRequest> {
   const asAgent = { authorization: `Bearer ${token}` };
   const session_id = `test-${Date.now()}`;
-  const request = await api.post<GateRequest>('/v1/requests', { ...TEST_PROPOSAL, session_id }, asAgent);
+  const request = await api.post('/v1/requests', { ...TEST_PROPOSAL, session_id }, asAgent);
   async function wait() {
     let { status } = request;
     while (status === 'held') {
-      ({ status } = await api.get<GateRequest>(`/v1/requests/${request.id}`, { wait: 50 }, asAgent));
+      ({ status } = await api.get(`/v1/requests/${request.id}`, { wait: 50 }, asAgent));
     }
   }
   // If the wait breaks, the request's page says "Not received yet", which is then the truth.

@@ -10,7 +10,7 @@ import { Form } from '@/components/form';
 import { useHeld } from '@/components/queue/waiting';
 import { PairPhone } from '@/components/team/pair-phone';
 import { Button, ButtonLink, Page, PageHeader } from '@/components/ui';
-import type { Agent, NewKey } from '@/lib/wire/access';
+import type { NewKey } from '@/lib/wire/access';
 import { sendTestRequest } from './test-request';
 
 /** Kept until the person moves on, so that neither a reload nor a visit to the test request loses the key. */
@@ -49,7 +49,7 @@ function Step({ number, title, state, children }: StepProps) {
 export function WelcomePage() {
   const router = useRouter();
   const [visit, setVisit] = useTabState<Visit>('welcome');
-  const agents = useList<Agent>('/v1/agents', {}, { live: true }).data;
+  const agents = useList('/v1/agents', {}, { live: true }).data;
   // Not before the first fetch: the server, which renders this page too, knows nothing of the tab.
   const key = agents && visit?.key;
   const test = useAction((made: NewKey) => {

@@ -80,11 +80,13 @@ const waiting = (count: number) => (count === 1 ? '1 request is waiting' : `${co
 export function pushMessageFor(
   { type, tag, count }: PlannedPush & { count: number },
   subject: Subject,
+  tenantId: string,
 ): PushMessage {
   const { id, agent, sentence } = subject;
   const at = (url: string) => ({ url, tag, count });
   const one = { ...at(`/requests/${id}`), body: sentence };
-  const many = { ...at('/queue'), renotify: true };
+  const queue = at(`/queue?tenant=${tenantId}`);
+  const many = { ...queue, renotify: true };
   switch (type) {
     case 'held':
       return { ...one, title: headlineFor('request.held', subject), renotify: true };
@@ -104,7 +106,7 @@ export function pushMessageFor(
       };
     case 'group-ended':
       return {
-        ...at('/queue'),
+        ...queue,
         title: 'Those requests no longer wait for you',
         body: count > 0 ? `${waiting(count)}.` : 'Nothing is waiting.',
       };

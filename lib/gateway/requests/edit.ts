@@ -25,6 +25,8 @@ export interface JudgedEdit {
 
 const isSameAction = (a: Proposal, b: Proposal) => canonicalJson(actionOf(a)) === canonicalJson(actionOf(b));
 
+const isBlank = (value: unknown) => typeof value === 'string' && value.trim() === '';
+
 /** An edit changes the action. Where and why it happens, and the local policy over it, stay the agent's. */
 function inPlaceOf(original: Proposal, edit: Proposal): Proposal {
   const { goal, session_id, parent_id, agent_id, ask } = original;
@@ -43,6 +45,9 @@ export async function judgeEdit(actor: Actor, id: string, edit: Proposal): Promi
   if (request.status !== 'held' || !shown || !request.context) return undefined;
   if (edit.kind !== request.kind) throw badInput(`edit.kind: must stay ${request.kind}`);
   if (isSameAction(edit, shown)) return undefined;
+  if (edit.kind === 'tool_call' && [edit.input.command, edit.input.cmd].some(isBlank)) {
+    throw badInput('The edited command is empty. To run nothing, deny the request.', 'edit_is_empty');
+  }
   // Doorward keeps no secret, so it could hand the agent only the mask.
   if (containsMask(actionOf(edit)) || !isSameAction(edit, maskProposal(edit))) {
     throw badInput(

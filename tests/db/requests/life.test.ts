@@ -209,6 +209,13 @@ describe('an edit', () => {
     expect(await tenant.admin.get(`/v1/requests/${held.id}`)).toEqual(held);
   });
 
+  test('that empties the command is refused', async () => {
+    const tenant = await newTenant();
+    const held = await tenant.submit(bash(RISKY));
+    const { body } = await decide(tenant, held, { verdict: 'approve', edit: bash(' ') });
+    expect(body).toMatchObject({ status: 400, code: 'edit_is_empty' });
+  });
+
   test('that would run a mask in place of a secret is refused', async () => {
     const tenant = await newTenant();
     const withSecret = `API_TOKEN=${'s3cr3t'.repeat(4)} ${RISKY}`;

@@ -72,7 +72,7 @@ test('a burst is one notification, and so is a pause', async () => {
   await tenant.operator.post('/v1/requests/deny', { ids: burst.map(({ id }) => id) });
   await settle();
   expect(ada.service.messages()).toMatchObject([
-    { title: '6 requests are waiting', tag: 'queue', url: '/queue' },
+    { title: '6 requests are waiting', tag: 'queue', url: `/queue?tenant=${tenant.id}` },
     { body: 'Nothing is waiting.', tag: 'queue', count: 0 },
   ]);
 

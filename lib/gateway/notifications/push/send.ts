@@ -42,7 +42,7 @@ export const sendPlannedPush: TaskHandler = async ({ tenantId, data, attempt }) 
   if (!device || !subject) return undefined;
   // A retry can come after the hold is over.
   if ((job.type === 'held' || job.type === 'reminder') && subject.status !== 'held') return undefined;
-  const { isDead, error } = await pushTo(device, pushMessageFor(job, subject));
+  const { isDead, error } = await pushTo(device, pushMessageFor(job, subject, tenantId));
   const delay = RETRY_SECONDS[attempt - 1];
   return error && !isDead && delay ? { again: secondsAfter(new Date(), delay) } : undefined;
 };
