@@ -23,12 +23,26 @@ async function press(page, keys, gap = 0) {
   for (const key of keys) await page.keyboard.press(key, { delay: gap });
 }
 
+/** Keeps the next page from arriving until `act` is done, however slow this machine is at typing. */
+async function whileLeaving(page, act) {
+  let arrive;
+  const acted = new Promise((resolve) => {
+    arrive = resolve;
+  });
+  await page.route(/\/requests\/.*_rsc=/, (route) => acted.then(() => route.continue()));
+  await act();
+  arrive();
+}
+
 for (const latency of LATENCIES) {
   test.describe(`with ${latency} ms of latency`, () => {
     test('a denial typed while moving on decides neither request', async ({ page, tenant }) => {
       const { sent } = await openQueue(page, tenant, latency);
-      await press(page, ['j', 'r'], 120);
-      await page.keyboard.type('do not push to that branch', { delay: 60 });
+      await whileLeaving(page, async () => {
+        await press(page, ['j', 'r'], 120);
+        await page.keyboard.type('do');
+      });
+      await page.keyboard.type(' not push to that branch', { delay: 60 });
       await press(page, ['Control+Enter']);
       await expect(action(page)).toHaveText('echo next');
       await expect(page.getByLabel('Reason')).toHaveValue('');
@@ -37,11 +51,13 @@ for (const latency of LATENCIES) {
 
     test('a request that was skipped, by key or by link, takes no decision', async ({ page, tenant }) => {
       const { sent } = await openQueue(page, tenant, latency);
-      await press(page, ['j', 'a', 'Control+Enter', APPROVE], 80);
+      await whileLeaving(page, () => press(page, ['j', 'a', 'Control+Enter', APPROVE], 80));
       await expect(action(page)).toHaveText('echo next');
       await expect(button(page, 'Approve')).toBeEnabled();
-      await page.getByRole('complementary').locator('li', { hasText: 'echo shown' }).click();
-      await press(page, ['a', APPROVE], 80);
+      await whileLeaving(page, async () => {
+        await page.getByRole('complementary').locator('li', { hasText: 'echo shown' }).click();
+        await press(page, ['a', APPROVE], 80);
+      });
       await expect(action(page)).toHaveText('echo shown');
       expect(sent).toEqual([]);
     });
