@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useRef, useSyncExternalStore } from 'react';
 
 const listeners = new Set<(path: string) => void>();
 
@@ -7,12 +7,23 @@ export function announceDeparture(url: string): void {
   for (const listener of listeners) listener(new URL(url, window.location.href).pathname);
 }
 
-/** True while the page at `path` is still on screen, though the person has asked for another. */
+/**
+ * True while the page at `path` is still on screen, though the person has asked for another. It is a store and not
+ * state, because state set during a navigation shows only when the navigation ends.
+ */
 export function useIsLeaving(path: string): boolean {
-  const [destination, setDestination] = useState(path);
-  useEffect(() => {
-    listeners.add(setDestination);
-    return () => void listeners.delete(setDestination);
+  const destination = useRef(path);
+  const subscribe = useCallback((notify: () => void) => {
+    const listener = (next: string) => {
+      destination.current = next;
+      notify();
+    };
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
   }, []);
-  return destination !== path;
+  return useSyncExternalStore(
+    subscribe,
+    () => destination.current !== path,
+    () => false,
+  );
 }
