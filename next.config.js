@@ -2,12 +2,21 @@
 export default {
   output: 'standalone',
   poweredByHeader: false,
+  agentRules: false,
+  // Each route is loaded by its first call, which keeps the start quick and an idle server small.
+  experimental: { preloadEntriesOnStart: false },
+  serverExternalPackages: ['@electric-sql/pglite'],
   images: { unoptimized: true },
   // `npm test` checks types, so a first start need not.
   typescript: { ignoreBuildErrors: true },
   turbopack: { root: import.meta.dirname },
   outputFileTracingRoot: import.meta.dirname,
   outputFileTracingExcludes: {
-    '*': ['node_modules/sharp/**', 'node_modules/@img/**', 'node_modules/typescript/**'],
+    '*': [
+      'node_modules/sharp/**',
+      'node_modules/@img/**',
+      'node_modules/typescript/**',
+      'node_modules/@electric-sql/**',
+    ],
   },
 };

@@ -1,9 +1,12 @@
 import { type NextRequest, NextResponse } from 'next/server';
 
+/** While developing, React rebuilds the server's stack traces with `eval`. */
+const EVAL = process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : '';
+
 function contentSecurityPolicy(nonce: string): string {
   return [
     "default-src 'self'",
-    `script-src 'self' 'nonce-${nonce}' 'strict-dynamic'`,
+    `script-src 'self' 'nonce-${nonce}' 'strict-dynamic'${EVAL}`,
     // Menus, charts and toasts place themselves with style attributes.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",
@@ -31,8 +34,16 @@ export function proxy(request: NextRequest) {
   return response;
 }
 
-// Pages only: Next.js buffers the body of whatever passes through here.
+// Next.js buffers the body of whatever passes through here, so a call with one passes only if it asks for a page.
 export const config = {
-  matcher:
-    '/((?!(?:v1|api|_next|actions|frame|inspect|trace|replay|mcp|a2a|health|livez|metrics)(?:/|$)|.*\\.\\w+$).*)',
+  matcher: [
+    {
+      source: '/((?!v1/|_next/|livez$|.*\\.\\w+$).*)',
+      missing: [
+        { type: 'header', key: 'content-length' },
+        { type: 'header', key: 'transfer-encoding' },
+      ],
+    },
+    { source: '/((?!v1/).*)', has: [{ type: 'header', key: 'accept', value: '.*text/html.*' }] },
+  ],
 };

@@ -45,23 +45,35 @@ export async function unlessCurrent(stamp, { inputs, skip = /\.test\.tsx?$/ }, w
 
 const packagesIn = (lockFile) => JSON.parse(readFileSync(join(root, lockFile), 'utf8')).packages;
 
-/** By npm's own record, so that an install by hand counts too. Optional packages are for other systems. */
-function isInstalled() {
+/** Paths and entries of the lock file: all, or only what building and running need. */
+export const lockedPackages = ({ dev }) =>
+  Object.entries(packagesIn('package-lock.json')).filter(
+    ([path, entry]) => path !== '' && (dev || !entry.dev),
+  );
+
+/** By npm's own record, so that an install by hand counts too. */
+function isInstalled(wanted) {
   if (!existsSync(join(root, 'node_modules/.package-lock.json'))) return false;
   const installed = packagesIn('node_modules/.package-lock.json');
-  return Object.entries(packagesIn('package-lock.json')).every(
-    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
-  );
+  return wanted.every(([path, { version }]) => installed[path]?.version === version);
 }
 
-export function ensureInstalled() {
+export function ensureInstalled({ dev = true } = {}) {
   const [major, minor] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 9)) {
     console.error(`Doorward needs Node.js 20.9 or later. This is ${process.version}.`);
     process.exit(1);
   }
-  if (isInstalled()) return;
-  console.log('Installing dependencies…');
+  // Optional packages are mostly for other systems.
+  const wanted = lockedPackages({ dev }).filter(([, entry]) => !entry.optional && !entry.devOptional);
+  if (isInstalled(wanted)) return;
+  console.log(
+    `Installing about ${wanted.length} packages${dev ? '' : ', only those that building and running need'}…`,
+  );
+  const which = dev ? '--include=dev' : '--omit=dev';
   // `--global=false --prefix .` matter when npm runs this to prepare a global install from git.
-  run('npm', 'ci --global=false --prefix . --include=dev --ignore-scripts --no-audit --no-fund'.split(' '));
+  run(
+    'npm',
+    `ci --global=false --prefix . ${which} --ignore-scripts --no-audit --no-fund --progress`.split(' '),
+  );
 }

@@ -1,4 +1,4 @@
-// Builds the installable package into `dist`. Usage: npm run build [-- cli client web]
+// Builds the installable package into `dist`. Usage: npm run build [-- cli client web notices]
 import { fileURLToPath } from 'node:url';
 import { listRoutes } from '../list-routes.mjs';
 import { ensureInstalled, unlessCurrent } from '../project.mjs';
@@ -14,7 +14,7 @@ const PARTS = {
     },
   },
   client: {
-    inputs: [...COMMON, 'scripts/build/client.mjs'],
+    inputs: [...COMMON, 'scripts/build/client.mjs', 'node_modules/.package-lock.json'],
     skip: /\.test\.ts$|^lib\/(cli|gateway|auth|db|ledger|notify|protocols)\//,
     build: async () => (await import('./client.mjs')).buildClient(),
   },
@@ -24,6 +24,7 @@ const PARTS = {
       'app',
       'components',
       'public',
+      'instrumentation.ts',
       'proxy.ts',
       'next.config.js',
       'postcss.config.mjs',
@@ -32,16 +33,20 @@ const PARTS = {
     skip: /\.test\.tsx?$|^lib\/cli\//,
     build: async () => (await import('./web.mjs')).buildWeb(),
   },
+  notices: {
+    inputs: ['package-lock.json', 'scripts/build/notices.mjs'],
+    build: async () => (await import('./notices.mjs')).buildNotices(),
+  },
 };
 
 export async function build(names = Object.keys(PARTS)) {
-  ensureInstalled();
+  ensureInstalled({ dev: false });
   listRoutes();
-  for (const name of names) {
+  for (const [index, name] of names.entries()) {
     const part = PARTS[name];
     if (!part) throw new Error(`There is no part "${name}". The parts are ${Object.keys(PARTS).join(', ')}.`);
     await unlessCurrent(`dist/.built/${name}`, part, () => {
-      console.log(`Building ${name}…`);
+      console.log(`Building ${name} (${index + 1} of ${names.length})…`);
       return part.build();
     });
   }

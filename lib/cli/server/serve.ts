@@ -4,26 +4,13 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { collectDefaultMetrics } from 'prom-client';
 import { setStopping } from '@/lib/db/events';
 import { needsSetup, setupToken } from '@/lib/gateway/access/first-run';
-import { openGateway } from '@/lib/gateway/lifecycle';
 import { enableSideThread } from '@/lib/gateway/side-thread';
-import { startWorker } from '@/lib/gateway/tasks/worker';
 import { lanUrls } from '@/lib/net/lan';
 import { log } from '@/lib/runtime/log';
-import { metrics } from '@/lib/runtime/metrics';
-import {
-  configuredUrl,
-  dataDir,
-  host,
-  packageRoot,
-  port,
-  publicUrl,
-  rateLimit,
-  setting,
-  VERSION,
-} from '@/lib/runtime/settings';
+import { dataDir, host, packageRoot, port, publicUrl, setting, VERSION } from '@/lib/runtime/settings';
+import { boot } from '@/lib/server/boot';
 import { fastListenerFor } from '@/lib/server/fast-path';
 import { parseCommand, wholeNumber } from '../args';
 import { print } from '../terminal';
@@ -82,16 +69,14 @@ export async function run(args: string[]): Promise<number> {
   const { values } = parseCommand(args, { host: { type: 'string' }, port: { type: 'string' } });
   if (values.host) process.env.DOORWARD_HOST = values.host;
   if (values.port) process.env.PORT = String(wholeNumber('--port', values.port, 0, 65_535));
-  // Read once now, so that a mistyped setting stops the start and not the first call.
-  rateLimit();
-  configuredUrl();
   process.umask(0o077);
   // On a machine with much memory, V8 would let the heap grow to four times what is in use.
   setFlagsFromString('--heap-growing-percent=50');
 
   // The handlers stay, because npm passes on the interrupt that the terminal has already sent.
   const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  const closeGateway = await openGateway();
+  enableSideThread(join(packageRoot(), 'dist', 'side-thread.cjs'));
+  const { stopWorker, closeGateway } = await boot();
   let handle = starting;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
     handle(request, response),
@@ -102,13 +87,11 @@ export async function run(args: string[]): Promise<number> {
     handle = (request, response) => (fastListenerFor(request) ?? web)(request, response);
   } catch (error) {
     server.close().closeAllConnections();
+    await stopWorker();
     await closeGateway();
     throw error;
   }
-  const stopWorker = startWorker();
   serveOwnerJobs();
-  collectDefaultMetrics({ register: metrics().registry });
-  enableSideThread(join(packageRoot(), 'dist', 'side-thread.cjs'));
   await greet();
 
   log.info('Stopping', { signal: await stopRequested });

@@ -1,15 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
-import type { RequestListener } from 'node:http';
+import { existsSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { format, stripVTControlCharacters } from 'node:util';
+import type next from 'next';
 import { maskText } from '@/lib/masking';
 import { log } from '@/lib/runtime/log';
 import { dataDir, packageRoot } from '@/lib/runtime/settings';
-
-type StartServer = {
-  getRequestHandlers(options: object): Promise<{ requestHandler: RequestListener }>;
-};
 
 /** Next.js and other libraries write to the console, and the log must stay one JSON object a line. */
 function logConsoleAsJson(): void {
@@ -26,13 +23,10 @@ function logConsoleAsJson(): void {
  */
 export async function loadWebApp(hostname: string, port: number): Promise<RequestListener> {
   const dir = join(packageRoot(), 'dist', 'web');
-  const manifest = join(dir, '.next', 'required-server-files.json');
-  if (!existsSync(manifest))
-    throw new Error(`The console is not built. Run "npm run build" in ${packageRoot()}.`);
+  if (!existsSync(dir)) throw new Error(`The console is not built. Run "npm run build" in ${packageRoot()}.`);
   Object.assign(process.env, {
     NODE_ENV: 'production',
     NEXT_TELEMETRY_DISABLED: '1',
-    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(readFileSync(manifest, 'utf8')).config),
   });
   // Meant for some other app in this shell: next-auth would move every sign-in to that address.
   for (const name of ['AUTH_URL', 'NEXTAUTH_URL']) delete process.env[name];
@@ -40,9 +34,9 @@ export async function loadWebApp(hostname: string, port: number): Promise<Reques
   process.env.DOORWARD_DATA_DIR = dataDir();
   process.chdir(dir);
   logConsoleAsJson();
-  const load = createRequire(join(dir, 'server.js'));
-  load('next');
-  const { getRequestHandlers } = load('next/dist/server/lib/start-server') as StartServer;
-  const { requestHandler } = await getRequestHandlers({ dir, port, hostname, isDev: false });
-  return requestHandler;
+  const createApp: typeof next = createRequire(join(dir, 'package.json'))('next');
+  // Given no server, Next.js would take over this one's upgrade requests, and leave those that it has no use for open.
+  const app = createApp({ dir, hostname, port, httpServer: createServer() });
+  await app.prepare();
+  return app.getRequestHandler();
 }

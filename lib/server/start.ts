@@ -1,0 +1,15 @@
+import { collectDefaultMetrics } from 'prom-client';
+import { openGateway } from '@/lib/gateway/lifecycle';
+import { startWorker } from '@/lib/gateway/tasks/worker';
+import { metrics } from '@/lib/runtime/metrics';
+import { configuredUrl, rateLimit } from '@/lib/runtime/settings';
+
+/** Opens the database and starts the work in the background. Call it through `boot`. */
+export async function start() {
+  // Read once now, so that a mistyped setting stops the start and not the first call.
+  rateLimit();
+  configuredUrl();
+  const closeGateway = await openGateway();
+  collectDefaultMetrics({ register: metrics().registry });
+  return { stopWorker: startWorker(), closeGateway };
+}
