@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { corsHeaders, KEY_HEADER, MAX_BODY_BYTES } from '@/lib/frames/http';
+import { corsHeaders, KEY_HEADER, MAX_ACTION_BYTES } from '@/lib/frames/http';
 import type { Dialect, Endpoint } from '@/lib/http/endpoint';
 import { json } from '@/lib/http/replies';
 import { preflight, route } from '@/lib/http/route';
@@ -25,7 +25,7 @@ const dialect: Dialect = {
   },
 };
 /** What agents and approvers send is small. An app's frames and reports have the server's usual limit. */
-export const smallBodies: Dialect = { ...dialect, maxBodyBytes: MAX_BODY_BYTES };
+export const smallBodies: Dialect = { ...dialect, maxBodyBytes: MAX_ACTION_BYTES };
 
 /** Geometra's replies all name the key's tenant. */
 const inDialect = <E extends Endpoint>(plain: E): E => ({

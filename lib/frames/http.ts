@@ -1,7 +1,8 @@
 // What the server and an app's embedded endpoint both keep of Geometra's HTTP contract.
 
 export const KEY_HEADER = 'x-geometra-api-key';
-export const MAX_BODY_BYTES = 65_536;
+/** Of one action or approval, as the contract fixes it. */
+export const MAX_ACTION_BYTES = 65_536;
 
 export const corsHeaders = (origin: string, keyHeader = KEY_HEADER): Record<string, string> => ({
   'access-control-allow-origin': origin,

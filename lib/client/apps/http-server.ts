@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
-import { corsHeaders, KEY_HEADER, MAX_BODY_BYTES } from '@/lib/frames/http';
+import { corsHeaders, KEY_HEADER, MAX_ACTION_BYTES } from '@/lib/frames/http';
 import type { ActionRequest, ApprovalRequest } from '@/lib/wire/geometra';
 import { DoorwardError } from '../sdk/http';
 import type { AppCaller } from './caller';
@@ -74,7 +74,7 @@ async function readBody(request: IncomingMessage, limit: number): Promise<object
 
 /** Geometra's routes as a Node request listener, to mount in the app's own server. */
 export function createAgentGatewayHttpHandler(options: AgentGatewayHttpOptions) {
-  const { gateway, auth, replayStore, maxBodyBytes = MAX_BODY_BYTES } = options;
+  const { gateway, auth, replayStore, maxBodyBytes = MAX_ACTION_BYTES } = options;
   const origins = Array.isArray(options.cors) ? options.cors : [];
   const identities = auth?.apiKeys && identitiesOf(auth.apiKeys);
   const keyHeader = (auth?.headerName ?? KEY_HEADER).toLowerCase();

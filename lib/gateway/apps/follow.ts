@@ -3,7 +3,7 @@ import type { Json } from '@/lib/core/json';
 import { secondsAfter } from '@/lib/core/time';
 import { type ActionRow, appActions, appEvents, type EventBody } from '@/lib/db/schema/apps';
 import type { RequestRow } from '@/lib/db/schema/requests';
-import { MAX_BODY_BYTES } from '@/lib/frames/http';
+import { MAX_ACTION_BYTES } from '@/lib/frames/http';
 import type { Write } from '@/lib/ledger/writer';
 import type { Change } from '../kinds/handler';
 import { schedule, unschedule } from '../tasks/schedule';
@@ -18,7 +18,7 @@ const mayYetRun = ({ status }: RequestRow) => ['held', 'allowed', 'approved'].in
 
 /** Every reply carries the trace, so a large value stays on its request alone. */
 const ifSmall = (value: Json | undefined) =>
-  (JSON.stringify(value)?.length ?? 0) > MAX_BODY_BYTES ? undefined : value;
+  (JSON.stringify(value)?.length ?? 0) > MAX_ACTION_BYTES ? undefined : value;
 
 function eventsFor({ event, before, after }: Change): Omit<EventBody, 'actionId'>[] {
   const { status, verdict, votes, outcome } = after;
