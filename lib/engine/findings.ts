@@ -1,5 +1,6 @@
 import { judgeOf, judgeToolCall, type Reader } from '@/lib/judges';
 import type { Judgement } from '@/lib/judges/judge';
+import { sessionFindings } from '@/lib/judges/session';
 import { builtInFindings } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
 import { type Tightened, tighten } from '@/lib/policy/local';
@@ -96,6 +97,8 @@ export function applyRules(
     ];
     Object.assign(own.amounts, added.amounts);
   }
+  // After the rules that allow, which cannot lift these.
+  findings.push(...sessionFindings(proposal, judgement.reading, policy, context));
   const settled = !judgement.reading || judgement.reading.routine || allowance.whole;
   return { ...judgement, findings, settled, amounts: own.amounts };
 }

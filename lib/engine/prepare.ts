@@ -76,7 +76,7 @@ export function prepare(raw: Proposal, policy: Policy, context: Context): Prepar
   const withoutSecrets = maskProposal(raw);
   const masked = judge.redact?.(withoutSecrets, policy, context) ?? withoutSecrets;
   const withoutContent = judge.forRecord?.(masked) ?? masked;
-  const proposal = maskedForLog(withoutContent, context);
+  const proposal = maskedForLog(withoutContent, policy, context);
   if (proposal === raw) return { proposal, context };
 
   let added: Finding[];

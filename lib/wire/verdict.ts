@@ -3,7 +3,7 @@ import { DECISIONS, MODES } from '@/lib/core/vocabulary';
 import { assessmentSchema } from './assessment';
 import { findingSchema } from './finding';
 import { jsonObject } from './kinds/common';
-import { adapterSchema, redactionPolicySchema } from './pwcli';
+import { sessionFactsSchema } from './session';
 import { sparedSchema } from './survey';
 
 export const REVIEW_DECISIONS = ['ALLOW', 'VERIFY', 'REPLAN', 'HUMAN_REQUIRED', 'BLOCK'] as const;
@@ -37,13 +37,11 @@ export const contextSchema = z
       .describe('How often this action was already returned in this agent session'),
     totals: z.record(z.string(), z.number()).optional().describe("The agent's totals so far today, by rule"),
     facts: jsonObject.optional().describe('What the kind needs: a frame, learned signals, the registry'),
-    session: z
-      .object({ adapters: z.array(adapterSchema), policies: z.array(redactionPolicySchema) })
-      .optional(),
+    session: sessionFactsSchema.optional(),
     added_findings: z
       .array(findingSchema)
       .optional()
-      .describe('Found in what masking hid, or from what the agent session did earlier'),
+      .describe('Found in what masking hid, or why the gateway itself asks'),
     sensor: z.union([assessmentSchema, z.object({ error: z.string() })]).optional(),
     review: reviewSchema.optional(),
   })

@@ -13,6 +13,7 @@ import {
 } from 'drizzle-orm/pg-core';
 import type { Decision, Origin, Status } from '@/lib/core/vocabulary';
 import type { Kind, Proposal } from '@/lib/wire/proposal';
+import { isRedeemable, KINDS } from '@/lib/wire/proposal';
 import type { Loss, Outcome, Routing, Vote } from '@/lib/wire/request';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { counter, instant, jsonText, sealed, tenantId, tsvector } from './columns';
@@ -21,8 +22,11 @@ export type StoredVote = Vote & { voter_id: string };
 
 /** Requests that a retry can find again. */
 export const isJoinable = sql`status in ('held', 'approved', 'denied', 'returned')`;
-/** Requests that end by themselves at `expires_at`. An approved answer or memory has already taken effect. */
-export const canExpire = sql`(status = 'held' or (status = 'approved' and kind not in ('answer', 'memory_write')))`;
+const redeemable = KINDS.filter(isRedeemable).map((kind) => `'${kind}'`);
+/** Requests that end by themselves at `expires_at`. `doorward_due_tenants` in the migrations says the same. */
+export const canExpire = sql.raw(
+  `(status = 'held' or (status = 'approved' and kind in (${redeemable.join(', ')})))`,
+);
 
 export const requests = pgTable(
   'requests',

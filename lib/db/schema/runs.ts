@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import type { Counts, InputSource, Stage } from '@/lib/wire/redaction';
 import type { EntryType, RegistryDocument } from '@/lib/wire/registry';
+import type { SourceRead } from '@/lib/wire/runs';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
 
 export const registryEntries = pgTable(
@@ -14,6 +15,19 @@ export const registryEntries = pgTable(
     updated_at: instant().notNull(),
   },
   (t) => [primaryKey({ columns: [t.tenant_id, t.type, t.id] }), sealed()],
+);
+
+/** The running facts of an agent's session or run. A missing row is worked out from its history when needed. */
+export const agentSessions = pgTable(
+  'agent_sessions',
+  {
+    tenant_id: tenantId(),
+    /** Keyed, over the agent and its session id; or `run:`, the agent and the run. */
+    session_key: text().notNull(),
+    /** One source of each sort that the rules tell apart. */
+    read: jsonText<SourceRead[]>().notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.tenant_id, t.session_key] }), sealed()],
 );
 
 /** Which adapter governed which agent session, and when it last did. */

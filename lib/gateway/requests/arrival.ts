@@ -4,9 +4,11 @@ import { secondsAfter } from '@/lib/core/time';
 import type { Origin, Status } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
+import type { Finding } from '@/lib/wire/finding';
 import { handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
 import { routingFor } from '../routing/route';
+import { readsOf, stretchOf } from '../sessions/follow';
 import { changeRequest, currentRequest, markReceived, publishChange } from './change';
 import { confirm, type Judged, judgedColumns } from './judging';
 import { Precedents } from './precedents';
@@ -21,6 +23,8 @@ export interface Arrival {
   policyVersion: number;
   origin: Origin;
   keyHash?: string;
+  /** Why the gateway itself asks. It stands in for the session's rules, and no agent can send it. */
+  finding?: Finding;
   /** For a record of something that is over already: when it was, and how it went. */
   past?: { at: Date; status?: Status; reported?: object };
 }
@@ -144,7 +148,8 @@ async function recordOne(
   if (arrival.policyVersion !== write.tenant.policy_version)
     return { policyVersion: write.tenant.policy_version };
 
-  const row = rowFor(write, arrival, await confirm(write, subject, attempt, arrival.judged));
+  const sessions = arrival.finding ? undefined : known.sessions;
+  const row = rowFor(write, arrival, await confirm(write, subject, attempt, arrival.judged, sessions));
   const earlier =
     origin === 'live' ? known.joinable.filter((request) => isSameAttempt(request, attempt)) : [];
   for (const open of earlier) {
@@ -155,6 +160,7 @@ async function recordOne(
   }
 
   await insert(write, arrival, row);
+  await known.sessions.add(stretchOf(row), readsOf(row, arrival.judged.reads));
   await completeVerifications(write, arrival, earlier, row);
   known.remember(arrival, row.id);
   if (row.status === 'held' || row.status === 'returned') known.joinable.push({ ...row });

@@ -9,7 +9,7 @@ import { handlerOf } from '../kinds';
 import type { Change } from '../kinds/handler';
 import { undoLabelsOfEdited } from '../labels/follow';
 import { notifyOf } from '../notifications/notify';
-import { recordUses } from '../sessions/follow';
+import { followSession } from '../sessions/follow';
 import { addToTotals } from './tallies';
 
 export const isOpen = ({ status, kind }: RequestRow): boolean =>
@@ -32,7 +32,7 @@ export async function publishChange(
   const { id, kind, status, agent_id } = change.after;
   if (amounts && goesAhead(change)) await addToTotals(write, agent_id, amounts);
   await handlerOf(kind).follow?.(write, change);
-  await recordUses(write, change);
+  await followSession(write, change);
   await undoLabelsOfEdited(write, change);
   await considerDrill(write, change);
   await notifyOf(write, change);

@@ -3,17 +3,21 @@ import type { RequestRow } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { ENGINE_VERSION, textOf } from '@/lib/engine';
 import type { Evaluation, Need } from '@/lib/engine/types';
+import { isWatched } from '@/lib/judges/session';
+import { namedOnlyIfQuoted } from '@/lib/judges/session/reads';
 import type { Write } from '@/lib/ledger/writer';
 import { askReviewer, askSensor } from '@/lib/models';
 import { dataDir } from '@/lib/runtime/settings';
 import type { Finding } from '@/lib/wire/finding';
+import type { Source } from '@/lib/wire/kinds/run';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { firstFacts, handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
 import { policyAt } from '../policy/stored-policy';
-import { governedFindings } from '../sessions/context';
-import { evaluate, prepare } from '../side-thread';
+import { withGovernance, withReads, withSession } from '../sessions/context';
+import type { KnownSessions } from '../sessions/facts';
+import { evaluate, evaluateArrival, prepare } from '../side-thread';
 import { searchVector } from './search';
 import { type Attempt, readCounters, readTotals } from './tallies';
 
@@ -23,6 +27,8 @@ export interface Judged {
   whileHeld?: Proposal;
   context: Context;
   verdict: Verdict;
+  /** The sources that a tool call would read. */
+  reads?: Source[];
 }
 
 type Standing = Pick<Context, 'mode' | 'paused'>;
@@ -51,7 +57,7 @@ async function openingContext(
   if (subject.proposal.kind === 'tool_call') context.guard_paths = [dataDir()];
   const facts = await firstFacts(subject);
   if (facts) context.facts = facts;
-  return { ...context, ...(finding ? { added_findings: [finding] } : await governedFindings(subject)) };
+  return finding ? { ...context, added_findings: [finding] } : withSession(context, subject);
 }
 
 interface Options {
@@ -73,8 +79,8 @@ export async function judge(
   );
   const supplied = new Set<Need>(askModels ? [] : ['sensor', 'review']);
   for (let context = prepared.context; ; ) {
-    const { verdict, needs } = await evaluate(prepared.proposal, subject.policy, context);
-    const judged: Judged = { ...prepared, context, verdict };
+    const { verdict, needs, reads } = await evaluateArrival(prepared.proposal, subject.policy, context);
+    const judged: Judged = { ...prepared, context, verdict, reads };
     if (!needs || supplied.has(needs)) return judged;
     supplied.add(needs);
     context = { ...context, ...(await supply(needs, subject, attempt, judged)) };
@@ -104,11 +110,16 @@ export async function confirm(
   subject: Case,
   attempt: Attempt,
   judged: Judged,
+  sessions?: KnownSessions,
 ): Promise<Judged> {
-  const context = await freshContext(write, subject, attempt, judged.context);
-  if (context === judged.context || isDeepStrictEqual(context, judged.context)) return judged;
-  const { verdict } = await evaluate(judged.proposal, subject.policy, context);
-  return { ...judged, context, verdict };
+  const fresh = await freshContext(write, subject, attempt, judged.context);
+  const context = sessions ? await withReads(fresh, subject, sessions) : fresh;
+  const { session } = context;
+  const isSame = isDeepStrictEqual(isWatched(session, subject.policy) ? context : fresh, judged.context);
+  const { verdict } = isSame ? judged : await evaluate(judged.proposal, subject.policy, context);
+  if (!session) return { ...judged, context, verdict };
+  const read = namedOnlyIfQuoted(session.read, verdict.findings);
+  return { ...judged, context: { ...context, session: { ...session, read } }, verdict };
 }
 
 /** The columns that hold a verdict and all that it takes to reach it again. */
@@ -144,7 +155,8 @@ export async function judgeAgain(write: Write, request: RequestRow, standing: Pa
   const policy = await policyAt(write.tenantId, version, write.tx);
   const subject = { tenantId: write.tenantId, agent: stored.agent, policy, proposal, requestId: request.id };
   const now = write.now.toISOString();
-  let context = await freshContext(write, subject, request, { ...stored, ...standing, now });
+  const governed = await withGovernance({ ...stored, ...standing, now }, subject, write.tx);
+  let context = await freshContext(write, subject, request, governed);
   // No rule for a tool call reads the clock. A huge command must not be read again, under the lock, for nothing.
   const isUnchanged =
     proposal.kind === 'tool_call' &&

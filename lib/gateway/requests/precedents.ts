@@ -1,10 +1,15 @@
 import { inArray, sql } from 'drizzle-orm';
 import { idempotencyKeys, isJoinable, type RequestRow, requests } from '@/lib/db/schema/requests';
+import { agentSessions } from '@/lib/db/schema/runs';
 import { rowsOf } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
+import type { Case } from '../kinds/handler';
+import { KnownSessions, keysOf } from '../sessions/facts';
+import { stretchOf } from '../sessions/follow';
 import type { Attempt } from './tallies';
 
 interface Keyed {
+  subject: Case;
   attempt: Attempt;
   keyHash?: string;
 }
@@ -20,7 +25,12 @@ async function probe({ tx, now }: Write, arrivals: Keyed[]) {
   const among = (field: keyof Attempt) => distinct(arrivals.map(({ attempt }) => attempt[field]));
   const digests = among('digest');
   const keyHashes = distinct(arrivals.map(({ keyHash }) => keyHash));
-  const [found] = await rowsOf<{ ids: string | null; keys: string | null }>(
+  const sessionKeys = distinct(
+    arrivals.flatMap(({ attempt, subject }) =>
+      keysOf(stretchOf({ ...attempt, parent_id: subject.proposal.parent_id ?? null })),
+    ),
+  );
+  const [found] = await rowsOf<Record<'ids' | 'keys' | 'sessions', string | null>>(
     tx,
     // By agent and session too, because a whole fleet may be waiting on the same command.
     sql`select
@@ -30,11 +40,14 @@ async function probe({ tx, now }: Write, arrivals: Keyed[]) {
           and (session_id is null or ${inArray(requests.session_id, among('session_id'))})
           and (expires_at > ${now.toISOString()} or (status = 'returned' and decided_at is null)))::text as ids,
       (select json_agg(idempotency_keys) from idempotency_keys
-        where ${inArray(idempotencyKeys.key_hash, keyHashes)})::text as keys`,
+        where ${inArray(idempotencyKeys.key_hash, keyHashes)})::text as keys,
+      (select json_agg(json_build_array(session_key, read)) from agent_sessions
+        where ${inArray(agentSessions.session_key, sessionKeys)})::text as sessions`,
   );
   return {
     ids: JSON.parse(found?.ids ?? '[]') as string[],
     keys: JSON.parse(found?.keys ?? '[]') as KeyRow[],
+    sessions: JSON.parse(found?.sessions ?? '[]') as [key: string, read: string][],
   };
 }
 
@@ -44,13 +57,16 @@ export class Precedents {
     private readonly write: Write,
     readonly joinable: RequestRow[],
     readonly byKey: Map<string, KeyRow>,
+    readonly sessions: KnownSessions,
   ) {}
 
   static async fetch(write: Write, arrivals: Keyed[]): Promise<Precedents> {
-    const { ids, keys } = await probe(write, arrivals);
+    const { ids, keys, sessions } = await probe(write, arrivals);
     const joinable =
       ids.length === 0 ? [] : await write.tx.select().from(requests).where(inArray(requests.id, ids));
-    return new Precedents(write, joinable, new Map(keys.map((key) => [key.key_hash, key])));
+    const read = new Map(sessions.map(([key, text]) => [key, JSON.parse(text)]));
+    const byKey = new Map(keys.map((key) => [key.key_hash, key]));
+    return new Precedents(write, joinable, byKey, new KnownSessions(write.tx, read, write));
   }
 
   remember({ keyHash, attempt }: Keyed, requestId: string): void {

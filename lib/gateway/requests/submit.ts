@@ -1,7 +1,6 @@
 import { type Actor, type AgentIdentity, requireAgent } from '@/lib/auth/actor';
 import { commitGrouped } from '@/lib/ledger/writer';
 import { metrics } from '@/lib/runtime/metrics';
-import type { Finding } from '@/lib/wire/finding';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 import { policyAt } from '../policy/stored-policy';
@@ -11,11 +10,9 @@ import { digestOf, hashIdempotencyKey } from './digest';
 import { judge } from './judging';
 import { toWire } from './view';
 
-export interface Entrance extends Pick<Arrival, 'origin' | 'past'> {
+export interface Entrance extends Pick<Arrival, 'origin' | 'past' | 'finding'> {
   agent: Pick<AgentIdentity, 'id' | 'name' | 'mode' | 'paused'>;
   idempotencyKey?: string;
-  /** Why the gateway itself asks. It stands in for the session's rules, and no agent can send it. */
-  finding?: Finding;
 }
 
 type Submitter = Pick<Actor, 'id' | 'tenantId' | 'policyVersion' | 'tenantPaused'>;
@@ -39,7 +36,17 @@ export async function enter(
   for (let policyVersion = actor.policyVersion; ; ) {
     const subject = { tenantId, agent, policy: await policyAt(tenantId, policyVersion), proposal: raw };
     const judged = await judge(subject, standing, attempt, { askModels: isLive, finding });
-    const arrival = { actorId: actor.id, subject, attempt, judged, policyVersion, origin, keyHash, past };
+    const arrival = {
+      actorId: actor.id,
+      subject,
+      attempt,
+      judged,
+      policyVersion,
+      origin,
+      keyHash,
+      past,
+      finding,
+    };
     const { value, receipt } = await commitGrouped(tenantId, recordArrivals, arrival);
     if ('request' in value) {
       const { kind, decision } = value.request;

@@ -3,41 +3,18 @@ import { forbidden, type Problem } from '@/lib/core/errors';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Policy } from '@/lib/policy/document';
-import { listOf } from '@/lib/policy/rules/schema';
-import { anyFits } from '@/lib/policy/rules/subject';
-import { canBeMet, type Route } from '@/lib/policy/sections/routing';
+import { canBeMet, routeMatches } from '@/lib/policy/sections/routing';
 import type { Routing } from '@/lib/wire/request';
 import type { Change } from '../kinds/handler';
 import { placeOf } from '../requests/place';
 import { schedule } from '../tasks/schedule';
 import { decidersAt, isAmong, ownerOf, readRoster } from '../team/roster';
 
-function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {
-  const fits = (pattern: string) =>
-    values.some((value) =>
-      pattern.endsWith('*') ? value.startsWith(pattern.slice(0, -1)) : value === pattern,
-    );
-  return patterns === undefined || listOf(patterns).some(fits);
-}
-
-function matches(route: Route, { kind, context, verdict, rule_ids }: RequestRow): boolean {
-  const categories = verdict.findings.flatMap(({ decision, category }) =>
-    decision === 'ALLOW' ? [] : category,
-  );
-  const { environment, server } = placeOf(verdict);
-  return (
-    matchesAny(route.environment, [environment]) &&
-    (route.server === undefined || (server !== null && anyFits(route.server, [server]))) &&
-    matchesAny(route.kind, [kind]) &&
-    matchesAny(route.agent, [context?.agent.name ?? '']) &&
-    matchesAny(route.rule, rule_ids) &&
-    matchesAny(route.category, categories)
-  );
-}
-
 /** Who may decide a held request. Null is anyone with the approve scope, alone. */
 export function routingFor(policy: Policy, request: RequestRow): Routing | null {
-  const matching = policy.routing.routes.filter((route) => matches(route, request));
+  const { kind, context, verdict } = request;
+  const held = { kind, agent: context?.agent.name ?? '', ...placeOf(verdict), findings: verdict.findings };
+  const matching = policy.routing.routes.filter((route) => routeMatches(route, held));
   const [strictest] = matching.toSorted(
     (a, b) => b.quorum - a.quorum || Number(b.not_own) - Number(a.not_own),
   );

@@ -18,6 +18,7 @@ import type { Redacted } from '@/lib/wire/runs';
 import { policyAt } from '../policy/stored-policy';
 import { redeem } from '../requests/redeem';
 import { enter } from '../requests/submit';
+import { addReads } from '../sessions/facts';
 import { type Claims, type Governed, governanceOf, planOf } from '../sessions/governance';
 import { sessionKey, storedSessionId } from '../sessions/key';
 import { flagInstructions, redact } from '../side-thread';
@@ -99,7 +100,8 @@ async function record(
   const counts = status === 'held' ? {} : found;
   if (!source && Object.keys(counts).length === 0) return;
   const agentId = requireAgent(actor).id;
-  const session_key = session_id ? sessionKey(agentId, storedSessionId(session_id)) : null;
+  const sessionId = session_id && storedSessionId(session_id);
+  const session_key = sessionId ? sessionKey(agentId, sessionId) : null;
   await write(actor.tenantId, async (w) => {
     const seq = w.append({
       event: status === 'blocked' ? 'text.blocked' : source ? 'text.read' : 'text.redacted',
@@ -120,6 +122,8 @@ async function record(
       flags,
       created_at: w.now,
     });
+    const read = source ? [{ ...source, flags, at: w.now.toISOString(), request_id: null }] : [];
+    await addReads(w, { agentId, sessionId, runId: run_id }, read);
   });
 }
 

@@ -1,72 +1,74 @@
-import { withTenant } from '@/lib/db/transaction';
-import { type Conduct, conductOf } from '@/lib/judges/session/conduct';
-import { logFindings } from '@/lib/judges/session/log';
-import {
-  limitFindings,
-  redactionFindings,
-  riskAfterReading,
-  stagesOfCall,
-  untrustedFindings,
-} from '@/lib/judges/session/rules';
-import { readToolCall } from '@/lib/judges/tool-call/read';
-import { maskJson } from '@/lib/masking';
+// Makes `context.session`, from which the engine judges the rules across calls.
+import { type Tx, withTenant } from '@/lib/db/transaction';
+import { policiesOf } from '@/lib/judges/run/registry';
+import { isWatched } from '@/lib/judges/session';
 import { classesOf, findSensitive } from '@/lib/masking/redact/apply';
-import { guardSettingsOf } from '@/lib/policy/built-in';
-import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { SourceRead } from '@/lib/wire/runs';
+import type { SessionFacts } from '@/lib/wire/session';
 import type { Context } from '@/lib/wire/verdict';
 import type { Case } from '../kinds/handler';
-import { type Governed, governanceOf } from './governance';
-import { historyOf } from './history';
+import { KnownSessions, keysOf } from './facts';
+import { governanceOf } from './governance';
+import type { Stretch } from './history';
 import { storedSessionId } from './key';
 
-/** A memory is read as an instruction by every later session. */
-const REMEMBERING: Conduct = { reads: [], hosts: [], change: { reach: 'instructions' } };
+const UNGOVERNED: SessionFacts = { read: [], adapters: [], policies: [] };
 
-function conductOfCall(call: ToolCall, { policy }: Case): Conduct {
-  const conduct = conductOf(call, readToolCall(call, guardSettingsOf(policy)));
-  // Offsets into the raw text would mark the wrong place in the masked one.
-  const isMasked = conduct.change?.span && maskJson(call.input) !== call.input;
-  return isMasked && conduct.change ? { ...conduct, change: { reach: conduct.change.reach } } : conduct;
-}
+const hasSessionRules = ({ kind }: Proposal) => kind === 'tool_call' || kind === 'memory_write';
 
-async function afterReading({ tenantId, agent, proposal }: Case, conduct: Conduct, governed: Governed) {
-  const sessionId = proposal.session_id && storedSessionId(proposal.session_id);
-  if (!riskAfterReading(conduct, governed) || !(sessionId || governed.run)) return [];
-  const scope = { agentId: agent.id, sessionId, runId: governed.run?.id };
-  const { read } = await withTenant(tenantId, (tx) => historyOf(tx, scope));
-  return untrustedFindings(conduct, read, governed);
-}
-
-/** What a proposal's adapters, its run and its session's past add. With none of them it costs no query. */
-export async function governedFindings(subject: Case): Promise<Pick<Context, 'added_findings' | 'session'>> {
-  const { proposal } = subject;
-  if (proposal.kind !== 'tool_call' && proposal.kind !== 'memory_write') return {};
-
-  const context = proposal.kind === 'tool_call' ? proposal.context : undefined;
-  const claims = { run_id: proposal.parent_id, adapter_id: context?.adapter_id, client: context?.client };
-  const governed = await governanceOf(subject, claims);
-  if (governed.fault) {
-    const { code, sentence } = governed.fault;
-    return { added_findings: [{ rule_id: `run.${code}`, category: 'runtime', decision: 'BLOCK', sentence }] };
-  }
-  if (governed.adapters.length === 0 && governed.settings.untrusted_input === 'off') return {};
-
+function sensitiveIn(proposal: Proposal): SessionFacts['sensitive'] {
   const isCall = proposal.kind === 'tool_call';
-  const conduct = isCall ? conductOfCall(proposal, subject) : REMEMBERING;
-  const content = isCall ? proposal.input : proposal;
-  const classes = governed.adapters.length > 0 ? classesOf(findSensitive(content)) : [];
-  const aside =
-    isCall && governed.adapters.length > 0 ? classesOf(findSensitive([proposal.goal, context])) : [];
-  const found = [
-    ...limitFindings(conduct, governed, governed.run?.level),
-    ...redactionFindings(
-      classes,
-      isCall ? stagesOfCall(proposal, conduct) : ['before_memory_write'],
-      governed,
+  return {
+    passed: classesOf(findSensitive(isCall ? proposal.input : proposal)),
+    aside: isCall ? classesOf(findSensitive([proposal.goal, proposal.context])) : [],
+  };
+}
+
+/** The context under the adapters that govern now. What the session had read, and the raw proposal held, stands. */
+export async function withGovernance(context: Context, subject: Case, tx?: Tx): Promise<Context> {
+  const { proposal } = subject;
+  if (!hasSessionRules(proposal)) return context;
+  const { adapter_id, client } = (proposal.kind === 'tool_call' && proposal.context) || {};
+  const claims = { run_id: proposal.parent_id, adapter_id, client };
+  const { adapters, policies, run, fault } = await governanceOf(subject, claims, tx);
+  const { read, sensitive } = context.session ?? UNGOVERNED;
+  const ungoverned = { ...UNGOVERNED, read };
+  if (fault) return { ...context, session: { ...ungoverned, fault } };
+  if (adapters.length === 0) return context.session ? { ...context, session: ungoverned } : context;
+  const session = {
+    read,
+    adapters,
+    policies: policies.filter((policy) =>
+      adapters.some((adapter) => policiesOf(adapter, [policy]).length > 0),
     ),
-    ...(await afterReading(subject, conduct, governed)),
-    ...(isCall ? logFindings([...new Set([...classes, ...aside])], governed) : []),
-  ];
-  const { adapters, policies } = governed;
-  return { session: { adapters, policies }, ...(found.length > 0 && { added_findings: found }) };
+    sensitive: sensitive ?? sensitiveIn(proposal),
+    ...(run && { run }),
+  };
+  return { ...context, session };
+}
+
+function stretchOf({ agent, proposal }: Case, context: Context): Stretch {
+  const sessionId = proposal.session_id && storedSessionId(proposal.session_id);
+  return { agentId: agent.id, sessionId, runId: context.session?.run?.id };
+}
+
+const bare = ({ type, ref, flags }: SourceRead) => ({ type, ref, flags });
+
+export async function withReads(context: Context, subject: Case, sessions: KnownSessions): Promise<Context> {
+  const read = hasSessionRules(subject.proposal) ? await sessions.readBy(stretchOf(subject, context)) : [];
+  return read.length > 0
+    ? { ...context, session: { ...UNGOVERNED, ...context.session, read: read.map(bare) } }
+    : context;
+}
+
+/** Before the lock. Where no rule can ask what was read, it costs no query: the writer adds that, for back-tests. */
+export async function withSession(opening: Context, subject: Case): Promise<Context> {
+  const context = await withGovernance(opening, subject);
+  if (!subject.requestId && !isWatched(context.session, subject.policy)) return context;
+  const keys = keysOf(stretchOf(subject, context));
+  if (keys.length === 0) return context;
+  return withTenant(subject.tenantId, async (tx) =>
+    withReads(context, subject, await KnownSessions.fetch(tx, keys)),
+  );
 }

@@ -1,11 +1,16 @@
 import { and, inArray, isNotNull, or } from 'drizzle-orm';
+import type { RequestRow } from '@/lib/db/schema/requests';
 import { requests } from '@/lib/db/schema/requests';
 import { adapterUses, screenings } from '@/lib/db/schema/runs';
 import { policiesOf } from '@/lib/judges/run/registry';
 import type { Write } from '@/lib/ledger/writer';
+import type { Source } from '@/lib/wire/kinds/run';
+import type { SourceRead } from '@/lib/wire/runs';
 import type { Change } from '../kinds/handler';
+import { addReads, KnownSessions, keysOf } from './facts';
 import { planOf, wentAhead } from './governance';
-import { sessionKey } from './key';
+import { gistOf, type Stretch } from './history';
+import { runKey, sessionKey } from './key';
 
 function usesIn({ before, after, raw }: Change): { adapter_id: string; policy_ids: string[] }[] {
   if (after.kind === 'run') {
@@ -21,7 +26,7 @@ function usesIn({ before, after, raw }: Change): { adapter_id: string; policy_id
   }));
 }
 
-export async function recordUses(write: Write, change: Change): Promise<void> {
+async function recordUses(write: Write, change: Change): Promise<void> {
   const { origin, agent_id, session_id } = change.after;
   for (const { adapter_id, policy_ids } of origin === 'live' ? usesIn(change) : []) {
     const set = { policy_ids, used_at: write.now };
@@ -40,13 +45,41 @@ export async function recordUses(write: Write, change: Change): Promise<void> {
   }
 }
 
+export const stretchOf = (row: Pick<RequestRow, 'agent_id' | 'session_id' | 'parent_id'>): Stretch => ({
+  agentId: row.agent_id,
+  sessionId: row.session_id,
+  runId: row.parent_id,
+});
+
+/** What a request brings into its session once it goes ahead. `known` saves reading a tool call again. */
+export function readsOf(row: RequestRow, known?: Source[]): SourceRead[] {
+  if (!row.proposal || !wentAhead(row) || !['live', 'offline'].includes(row.origin)) return [];
+  const sources = row.kind === 'tool_call' && known ? known : gistOf(row.proposal, row).reads;
+  return sources.map((source) => ({
+    flags: [],
+    ...source,
+    at: row.created_at.toISOString(),
+    request_id: row.id,
+  }));
+}
+
+/** An arrival's reads are added by its batch, which has the sessions' rows at hand. */
+export async function followSession(write: Write, change: Change): Promise<void> {
+  const { before, after } = change;
+  await recordUses(write, change);
+  if (before && !wentAhead(before) && (after.session_id || after.parent_id))
+    await addReads(write, stretchOf(after), readsOf(after));
+}
+
 /** That a source was read stays, so that erasing cannot make a session trusted again. Its name goes. */
 export async function eraseSources(write: Write, ids: string[]): Promise<void> {
-  const sessions = await write.tx
-    .selectDistinct({ agent: requests.agent_id, session: requests.session_id })
+  const { id, agent_id, session_id, parent_id } = requests;
+  const rows = await write.tx
+    .select({ id, agent_id, session_id, parent_id })
     .from(requests)
-    .where(inArray(requests.id, ids));
-  const keys = sessions.flatMap(({ agent, session }) => (session ? [sessionKey(agent, session)] : []));
+    .where(inArray(id, ids));
+  const keys = [...new Set(rows.flatMap((row) => [...keysOf(stretchOf(row)), runKey(row.agent_id, row.id)]))];
+  await (await KnownSessions.fetch(write.tx, keys, write)).eraseNames();
   await write.tx
     .update(screenings)
     .set({ source_ref: null })

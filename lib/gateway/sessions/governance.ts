@@ -1,14 +1,14 @@
 import { eq } from 'drizzle-orm';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
-import { withTenant } from '@/lib/db/transaction';
+import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Governance } from '@/lib/judges/run/handling';
 import { boundAdapters } from '@/lib/judges/run/plan';
 import { missingPolicies, RUNTIME_OF_CLIENT } from '@/lib/judges/run/registry';
 import { maskText } from '@/lib/masking';
-import type { SideEffectLevel } from '@/lib/wire/redaction';
 import type { RunPlan } from '@/lib/wire/runs';
+import type { SessionFacts } from '@/lib/wire/session';
 import type { Case } from '../kinds/handler';
-import { cachedRegistry } from '../runs/registry';
+import { cachedRegistry, readRegistry } from '../runs/registry';
 
 /** What an agent says about where a call comes from. Each claim can only add an adapter. */
 export interface Claims {
@@ -17,11 +17,7 @@ export interface Claims {
   client?: string;
 }
 
-export interface Governed extends Governance {
-  run?: { id: string; level: SideEffectLevel };
-  /** Why nothing may go ahead under these claims. */
-  fault?: { code: string; sentence: string };
-}
+export type Governed = Governance & Pick<SessionFacts, 'run' | 'fault'>;
 
 export const planOf = ({ verdict }: Pick<RequestRow, 'verdict'>): RunPlan | null =>
   (verdict.detail as unknown as RunPlan | undefined) ?? null;
@@ -29,11 +25,12 @@ export const planOf = ({ verdict }: Pick<RequestRow, 'verdict'>): RunPlan | null
 export const wentAhead = ({ status }: Pick<RequestRow, 'status'>): boolean =>
   status === 'allowed' || status === 'redeemed';
 
-async function findRun(tenantId: string, id: string) {
+async function findRun(tx: Tx, id: string) {
   const { kind, status, origin, agent_id, verdict, outcome } = requests;
-  const [row] = await withTenant(tenantId, (tx) =>
-    tx.select({ kind, status, origin, agent_id, verdict, outcome }).from(requests).where(eq(requests.id, id)),
-  );
+  const [row] = await tx
+    .select({ kind, status, origin, agent_id, verdict, outcome })
+    .from(requests)
+    .where(eq(requests.id, id));
   return row?.kind === 'run' ? row : undefined;
 }
 
@@ -49,24 +46,27 @@ function whyInactive(
   return planOf(run)?.adapter ? undefined : 'was erased';
 }
 
-/** Every adapter that applies: by the agent's bindings, its run, its client and its own claim. */
+/** Every adapter that applies: by the agent's bindings, its run, its client and its own claim. Under the lock it needs `tx`. */
 export async function governanceOf(
   { tenantId, agent, policy }: Omit<Case, 'proposal'>,
   claims: Claims,
+  tx?: Tx,
 ): Promise<Governed> {
-  const registry = await cachedRegistry(tenantId);
+  const registry = await (tx ? readRegistry(tx) : cachedRegistry(tenantId));
   const settings = policy.runs;
   const governed: Governed = { adapters: [], policies: registry.policies, settings };
   const refuse = (code: string, sentence: string) => ({ ...governed, fault: { code, sentence } });
 
   const named = boundAdapters(agent, settings);
   if (claims.adapter_id !== undefined) named.push(claims.adapter_id);
-  const run = claims.run_id ? await findRun(tenantId, claims.run_id) : undefined;
-  if (run && claims.run_id) {
+  const { run_id } = claims;
+  const run =
+    run_id && (await (tx ? findRun(tx, run_id) : withTenant(tenantId, (own) => findRun(own, run_id))));
+  if (run) {
     const why = whyInactive(run, agent.id);
     const plan = planOf(run);
     if (why || !plan?.adapter) return refuse('inactive_run', `Is a step of a run that ${why}.`);
-    governed.run = { id: claims.run_id, level: plan.side_effect_level };
+    governed.run = { id: run_id, level: plan.side_effect_level };
     named.push(plan.adapter.id);
   }
 

@@ -4,11 +4,11 @@ import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { screenings } from '@/lib/db/schema/runs';
 import type { Tx } from '@/lib/db/transaction';
 import { conductOf } from '@/lib/judges/session/conduct';
-import type { Read } from '@/lib/judges/session/rules';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { guardSettingsOf } from '@/lib/policy/built-in';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
 import { singleton } from '@/lib/runtime/singleton';
+import type { Source } from '@/lib/wire/kinds/run';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Counts } from '@/lib/wire/redaction';
 import type { SourceRead } from '@/lib/wire/runs';
@@ -18,7 +18,7 @@ import { sessionKey } from './key';
 const LOADED_AT_ONCE = 200;
 
 /** An agent's session, its run, or both. */
-export interface Scope {
+export interface Stretch {
   agentId: string;
   /** As it is stored. */
   sessionId?: string | null;
@@ -31,13 +31,13 @@ export interface Scope {
 interface Gist {
   action: string;
   client?: string;
-  reads: Read[];
+  reads: (Source & { flags: string[] })[];
   counts: Counts;
 }
 
 const gists = () => singleton('run-gists', () => new LRUCache<string, Gist>({ max: 50_000 }));
 
-function gistOf(proposal: Proposal, row: Pick<RequestRow, 'verdict'>): Gist {
+export function gistOf(proposal: Proposal, row: Pick<RequestRow, 'verdict'>): Gist {
   if (proposal.kind !== 'tool_call') {
     const plan = proposal.kind === 'run' ? planOf(row) : null;
     return { action: proposal.kind, reads: plan?.sources ?? [], counts: plan?.redactions ?? {} };
@@ -53,8 +53,8 @@ function gistOf(proposal: Proposal, row: Pick<RequestRow, 'verdict'>): Gist {
 
 const ERASED: Gist = { action: 'erased', reads: [], counts: {} };
 
-/** The scope's requests, oldest first. */
-async function stepsOf(tx: Tx, { agentId, sessionId, runId, before }: Scope) {
+/** The stretch's requests, oldest first. */
+async function stepsOf(tx: Tx, { agentId, sessionId, runId, before }: Stretch) {
   const { id, seq, kind, status, decision, enforced, digest, votes, created_at, erased_at } = requests;
   const rows = await tx
     .select({ id, seq, kind, status, decision, enforced, digest, votes, created_at, erased_at })
@@ -89,7 +89,7 @@ async function stepsOf(tx: Tx, { agentId, sessionId, runId, before }: Scope) {
   return rows.map((row) => ({ ...row, ...(known.get(row.id) ?? ERASED) }));
 }
 
-function screeningsOf(tx: Tx, { agentId, sessionId, runId, before }: Scope) {
+function screeningsOf(tx: Tx, { agentId, sessionId, runId, before }: Stretch) {
   return tx
     .select()
     .from(screenings)
@@ -107,10 +107,10 @@ function screeningsOf(tx: Tx, { agentId, sessionId, runId, before }: Scope) {
 }
 
 /** All that a session or run has done, and each source that it read: as reported, or as its calls show. */
-export async function historyOf(tx: Tx, scope: Scope) {
-  if (!scope.sessionId && !scope.runId) return { steps: [], screened: [], read: [] };
-  const steps = await stepsOf(tx, scope);
-  const screened = await screeningsOf(tx, scope);
+export async function historyOf(tx: Tx, stretch: Stretch) {
+  if (!stretch.sessionId && !stretch.runId) return { steps: [], screened: [], read: [] };
+  const steps = await stepsOf(tx, stretch);
+  const screened = await screeningsOf(tx, stretch);
 
   const read = new Map<string, SourceRead>();
   const note = (source: SourceRead) => {
@@ -118,7 +118,7 @@ export async function historyOf(tx: Tx, scope: Scope) {
     const first = read.get(key) ?? source;
     read.set(key, { ...first, flags: [...new Set([...first.flags, ...source.flags])] });
   };
-  for (const step of steps.filter((step) => wentAhead(step) || step.id === scope.runId))
+  for (const step of steps.filter((step) => wentAhead(step) || step.id === stretch.runId))
     for (const source of step.reads)
       note({ ...source, at: step.created_at.toISOString(), request_id: step.id });
   for (const { source_type: type, source_ref, flags, created_at } of screened)

@@ -7,3 +7,5 @@ export const storedSessionId = (sessionId: string): string => storable(maskText(
 /** Names an agent's session where its id, which is free text, may not outlive an erasure. */
 export const sessionKey = (agentId: string, sessionId: string): string =>
   keyedHash('session', `${agentId}\n${sessionId}`);
+
+export const runKey = (agentId: string, runId: string): string => `run:${agentId}:${runId.toLowerCase()}`;

@@ -1,9 +1,15 @@
 import { evaluate, prepare } from '@/lib/engine';
 import { admitFrame } from '@/lib/frames/admit';
 import { writeScopeOf } from '@/lib/judges/answer/assess';
+import { conductOf } from '@/lib/judges/session/conduct';
+import { readToolCall } from '@/lib/judges/tool-call/read';
 import { type Pseudonym, type Replacements, redact } from '@/lib/masking/redact/apply';
 import { flagInstructions } from '@/lib/masking/redact/instructions';
+import type { Policy } from '@/lib/policy/document';
 import { keyedHash } from '@/lib/runtime/secrets';
+import type { Source } from '@/lib/wire/kinds/run';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 
 /** A hash is the same throughout a tenant. A token holds within `scope`, a run or a session, and links to no other. */
 interface Keying {
@@ -21,10 +27,22 @@ const pseudonymFor =
 export const redactKeyed = <T>(raw: T, replacements: Replacements, keying?: Keying) =>
   redact(raw, replacements, keying && pseudonymFor(keying));
 
+/** `evaluate`, and from the same reading, the sources that a tool call would bring into its session. */
+function evaluateArrival(proposal: Proposal, policy: Policy, context: Context) {
+  let reads: Source[] = [];
+  const evaluation = evaluate(proposal, policy, context, (call, ...settings) => {
+    const reading = readToolCall(call, ...settings);
+    if (call.session_id || call.parent_id) reads = conductOf(call, reading).reads;
+    return reading;
+  });
+  return { ...evaluation, reads };
+}
+
 /** The work whose time grows with what a caller sends. Each takes and gives plain data, the bulk of it first. */
 const STEPS = {
   prepare,
   evaluate,
+  evaluateArrival,
   writeScopeOf,
   admitFrame,
   flagInstructions,

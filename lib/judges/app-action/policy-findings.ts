@@ -1,6 +1,7 @@
 import type { Decision } from '@/lib/core/vocabulary';
 import { applyRules } from '@/lib/frames/rules';
 import { waitsByDefault } from '@/lib/frames/screen';
+import { fits } from '@/lib/policy/rules/patterns';
 import type { AppSelector, AppsPolicy } from '@/lib/policy/sections/apps';
 import type { Finding } from '@/lib/wire/finding';
 import type { AppRules, Target } from '@/lib/wire/frames';
@@ -11,7 +12,7 @@ import type { AppDetail } from './types';
 export const actionName = (title: string, app: string): string =>
   app === DEFAULT_APP ? `"${title}"` : `"${title}" in ${app}`;
 
-export interface Subject {
+export interface OfferedAction {
   app: string;
   route: string | undefined;
   target: Target;
@@ -19,20 +20,7 @@ export interface Subject {
   users: string[];
 }
 
-function fits(pattern: string, text: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let at = first.length;
-  for (const part of rest) {
-    const found = text.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
-}
-
-function selects(selector: AppSelector, { app, route, target, users }: Subject): boolean {
+function selects(selector: AppSelector, { app, route, target, users }: OfferedAction): boolean {
   const among = (patterns: string[] | undefined, ...texts: string[]) =>
     patterns?.some((pattern) => texts.some((text) => fits(pattern, text))) ?? true;
   const lower = (text: string) => text.toLowerCase();
@@ -71,7 +59,7 @@ const tenantOptions = (policy: AppsPolicy): AppRules => ({
 
 /** What the contract, the tenant and the app each ask of an action that the frame offers. */
 export function policyFindings(
-  subject: Subject,
+  subject: OfferedAction,
   policy: AppsPolicy,
   appRules: AppRules | undefined,
 ): { findings: Finding[]; exception: AppDetail['exception'] } {
@@ -99,5 +87,5 @@ export function policyFindings(
   return { findings: [finding(`exception.${id}`, 'ALLOW', sentence)], exception: { id, reason } };
 }
 
-export const ownerOf = (subject: Subject, policy: AppsPolicy): string | undefined =>
+export const ownerOf = (subject: OfferedAction, policy: AppsPolicy): string | undefined =>
   policy.owners.find((entry) => selects(entry, subject))?.owner ?? subject.target.contract.owner;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Finding } from '@/lib/wire/finding';
 import { KINDS } from '@/lib/wire/proposal';
-import { environmentWord, listOf, phrase, seconds, word } from '../rules/schema';
+import { environmentWord, phrase, seconds, word } from '../rules/schema';
 import { anyFits } from '../rules/subject';
 
 const oneOrMany = <T extends z.ZodType>(item: T) => z.union([item, z.array(item).min(1).max(200)]).optional();
@@ -39,9 +39,9 @@ const routeSchema = z
   .strictObject({
     id: z.string().regex(/^\w[\w.-]{0,99}$/, 'Expected letters, digits, dots and dashes'),
     kind: oneOrMany(word(KINDS)),
-    agent: oneOrMany(phrase).describe('Names of agents; a last `*` stands for any ending'),
+    agent: oneOrMany(phrase).describe('Names of agents; `*` stands for any text, and case is ignored'),
     rule: oneOrMany(phrase).describe(
-      'Ids of rules that stopped the request; a last `*` stands for any ending',
+      'Ids of rules that stopped the request; `*` stands for any text, and case is ignored',
     ),
     category: oneOrMany(phrase).describe('Categories of those rules'),
     server: oneOrMany(phrase).describe('Names of MCP servers; `*` matches anything'),
@@ -60,14 +60,6 @@ const routeSchema = z
   });
 export type Route = z.infer<typeof routeSchema>;
 
-function matchesAny(patterns: string | string[] | undefined, values: string[]): boolean {
-  const fits = (pattern: string) =>
-    values.some((value) =>
-      pattern.endsWith('*') ? value.startsWith(pattern.slice(0, -1)) : value === pattern,
-    );
-  return patterns === undefined || listOf(patterns).some(fits);
-}
-
 interface Held {
   kind: string;
   agent: string;
@@ -79,15 +71,15 @@ interface Held {
 export function routeMatches(route: Route, { kind, agent, environment, server, findings }: Held): boolean {
   const stopping = findings.filter(({ decision }) => decision !== 'ALLOW');
   return (
-    matchesAny(route.environment, [environment]) &&
+    anyFits(route.environment, [environment]) &&
     anyFits(route.server, server ? [server] : []) &&
-    matchesAny(route.kind, [kind]) &&
-    matchesAny(route.agent, [agent]) &&
-    matchesAny(
+    anyFits(route.kind, [kind]) &&
+    anyFits(route.agent, [agent]) &&
+    anyFits(
       route.rule,
       stopping.map(({ rule_id }) => rule_id),
     ) &&
-    matchesAny(
+    anyFits(
       route.category,
       stopping.map(({ category }) => category),
     )

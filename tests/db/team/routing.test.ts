@@ -171,3 +171,17 @@ test.each([
 ])('a route that cannot work is refused: %j', async (route, message) => {
   await expect(routed(route)).rejects.toThrow(message);
 });
+
+test.each(['*-prod', 'Billing-Prod', 'bill*prod'])(
+  'a two-person route on the agent %s catches billing-prod',
+  async (agent) => {
+    const tenant = await routed({ id: 'two', agent, quorum: 2 });
+    const heldFor = async (name) => {
+      const { token } = await tenant.admin.post('/v1/keys', { name, scopes: ['request'] });
+      return caller(tenant.url, token).post('/v1/requests', risky());
+    };
+    const ada = await member(tenant, 'operator');
+    expect(await outcome(ada, await heldFor('billing-prod'))).toBe('held');
+    expect(await outcome(ada, await heldFor('billing-dev'))).toBe('approved');
+  },
+);
