@@ -2,9 +2,13 @@
 export default {
   output: 'standalone',
   poweredByHeader: false,
+  // Or `next dev` writes an AGENTS.md into the checkout.
   agentRules: false,
-  // Each route is loaded by its first call, which keeps the start quick and an idle server small.
-  experimental: { preloadEntriesOnStart: false },
+  experimental: {
+    agentUpgrade: false,
+    // Each route is loaded by its first call, which keeps the start quick and an idle server small.
+    preloadEntriesOnStart: false,
+  },
   serverExternalPackages: ['@electric-sql/pglite'],
   images: { unoptimized: true },
   // `npm test` checks types, so a first start need not.

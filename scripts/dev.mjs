@@ -16,9 +16,9 @@ const settings = {
   DOORWARD_DATA_DIR: join(root, '.dev-data'),
   DOORWARD_ADMIN_EMAIL: 'dev@example.com',
   DOORWARD_ADMIN_PASSWORD: 'doorward-development',
+  DOORWARD_ADMIN_TOKEN: 'doorward-development-admin-token',
   // Whatever this shell says of a real installation stays out.
   DATABASE_URL: '',
-  DOORWARD_ADMIN_TOKEN: '',
   DOORWARD_SECRET: '',
   DOORWARD_URL: '',
 };
@@ -39,10 +39,13 @@ process.on('exit', () => server.kill());
 while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) await sleep(500);
 const seeded = join(settings.DOORWARD_DATA_DIR, 'seeded');
 if (!existsSync(seeded)) {
-  run(process.execPath, ['bin/doorward.js', 'demo', '--url', url], settings);
+  run(process.execPath, ['bin/doorward.js', 'demo', '--url', url], {
+    ...settings,
+    DOORWARD_TOKEN: settings.DOORWARD_ADMIN_TOKEN,
+  });
   writeFileSync(seeded, '');
 }
 console.log(
   `\nSign in at ${url} as ${settings.DOORWARD_ADMIN_EMAIL}, with ${settings.DOORWARD_ADMIN_PASSWORD}`,
 );
-console.log('Delete .dev-data to start afresh.');
+console.log(`The API takes the key ${settings.DOORWARD_ADMIN_TOKEN}. Delete .dev-data to start afresh.`);
