@@ -45,7 +45,8 @@ export const guardCommands: Command[] = [
   },
   {
     name: 'check',
-    usage: 'COMMAND | --jsonl  [--cwd DIR] [--preset balanced|strict] [--policy FILE] [--local] [--json]',
+    usage:
+      'COMMAND | --jsonl  [--cwd DIR] [--preset balanced|strict] [--policy FILE] [--local] [--no-survey] [--json]',
     summary: 'Judge a command offline without running it, and explain each finding',
     load: () => import('./check'),
   },

@@ -11,7 +11,7 @@ import type { Setting } from './setting';
 const LISTED_PATHS = 10;
 const PATH_CHARACTERS = 300;
 
-const labelOf = ({ keyFolder }: Setting, { request_id, text, offline }: CallNote): Label => ({
+export const labelOf = ({ keyFolder }: Setting, { request_id, text, offline }: CallNote): Label => ({
   request_id,
   text,
   offline,

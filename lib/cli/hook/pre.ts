@@ -12,6 +12,7 @@ import { awaitDecision, redeem, withdraw } from './hold';
 import * as say from './messages';
 import { fetchPolicy, isStale } from './policy-cache';
 import { proposalFor } from './proposal';
+import { isPlainlyReadOnly } from './read-only';
 import type { Setting } from './setting';
 import { uploadSpool } from './spool';
 
@@ -57,18 +58,12 @@ function note(
   session.note({ ...call, ...describeCall(proposal) });
 }
 
-async function hold(setting: Connected, proposal: ToolCall, held: GateRequest, deadline: number) {
-  const { caller, connection, event } = setting;
+async function hold(setting: Connected, held: GateRequest, deadline: number) {
+  const { caller, connection } = setting;
   const release = caller.onAbandoned(() => withdraw(connection, held.id));
   try {
     caller.log(`Doorward: waiting for a person at ${held.url}`);
-    const reportLosses = async () =>
-      (await import('./report-losses')).reportLosses(connection, proposal, event.cwd, held.id);
-    const [decided] = await Promise.all([
-      awaitDecision(connection, held, deadline),
-      reportLosses().catch(() => undefined),
-    ]);
-    return decided;
+    return await awaitDecision(connection, held, deadline);
   } finally {
     release();
   }
@@ -80,7 +75,7 @@ async function spend(
   proposal: ToolCall,
   request: GateRequest,
   deadline: number,
-) {
+): Promise<Answer> {
   const edit = request.edited && request.proposal?.kind === 'tool_call' ? request.proposal : proposal;
   const editedInput = isDeepStrictEqual(edit.input, proposal.input) ? undefined : edit.input;
   const { client, payload } = setting.event;
@@ -88,6 +83,19 @@ async function spend(
   // The approval stays unspent, and the call that the model makes next joins it.
   if (otherCall || (editedInput && !CODING_CLIENTS[client].canRunEdits(payload)))
     return { refusal: say.replaced(request, edit) };
+
+  // The machine may have changed while the person decided.
+  if (request.status === 'approved' && (proposal.context?.survey || editedInput)) {
+    const { withSurvey, outgrown } = await import('./look');
+    const now = await withSurvey(setting, use, { ...proposal, input: edit.input });
+    const shown = request.proposal?.kind === 'tool_call' ? request.proposal.context?.survey : undefined;
+    const change = outgrown(shown ?? {}, now.context?.survey ?? {}, request.edited);
+    if (change) {
+      await callGateway(setting.connection, 'POST', `/v1/requests/${request.id}/withdraw`, { body: {} });
+      setting.caller.log(`Doorward: asking again, since the approval no longer covers this. ${change}.`);
+      return decide(setting, use, editedInput ? await withSurvey(setting, use, proposal) : now, deadline);
+    }
+  }
 
   const key = idempotencyKeyOf(setting, use) ?? `hook:${Date.now()}:${Math.random()}`;
   const result = await redeem(
@@ -110,13 +118,7 @@ async function spend(
   return say.answerTo(result.request);
 }
 
-/** Before a tool call: asks the server, and keeps the agent waiting while a person decides. */
-export async function pre(setting: Setting, waitSeconds: number): Promise<Answer> {
-  const deadline = Date.now() + waitSeconds * 1000;
-  const use = toolUseOf(setting.event);
-  const proposal = proposalFor(setting, use);
-  for (const text of [...setting.local.faults, ...setting.local.warnings])
-    setting.notify(`Doorward: ${text}`);
+async function decide(setting: Setting, use: ToolUse, proposal: ToolCall, deadline: number): Promise<Answer> {
   const judgeHere = async (why: string) =>
     (await import('./offline')).judgeOffline(setting, use, proposal, why);
 
@@ -135,7 +137,7 @@ export async function pre(setting: Setting, waitSeconds: number): Promise<Answer
   note(setting, use, request);
   const caughtUp = catchUp(connected, request);
   if (request.status === 'held') {
-    request = await hold(connected, proposal, request, deadline);
+    request = await hold(connected, request, deadline);
     note(setting, use, request);
   }
   // If it was redeemed during the wait, a second copy of this hook may have done so for this very call.
@@ -147,4 +149,19 @@ export async function pre(setting: Setting, waitSeconds: number): Promise<Answer
   const passesThrough =
     request.decision === 'ALLOW' && request.mode === 'enforce' && setting.local.settings?.allow_passthrough;
   return passesThrough ? { ...answer, approved: true } : answer;
+}
+
+/** Before a tool call: looks at the machine, asks the server, and keeps the agent waiting while a person decides. */
+export async function pre(setting: Setting, waitSeconds: number): Promise<Answer> {
+  const deadline = Date.now() + waitSeconds * 1000;
+  const use = toolUseOf(setting.event);
+  const proposal = proposalFor(setting, use);
+  for (const text of [...setting.local.faults, ...setting.local.warnings])
+    setting.notify(`Doorward: ${text}`);
+  if (isPlainlyReadOnly(use)) return decide(setting, use, proposal, deadline);
+
+  const { withSurvey, settle } = await import('./look');
+  const answer = await decide(setting, use, await withSurvey(setting, use, proposal), deadline);
+  settle(setting, use, answer.refusal === undefined);
+  return answer;
 }

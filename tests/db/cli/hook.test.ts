@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
 import { newTenant } from '../../support/app';
 import { codingAgentIn } from '../../support/coding-agent';
 import { bash, newMachine, startRelay } from '../../support/machine';
@@ -126,9 +127,9 @@ describe('a held call', () => {
     machine.write('notes.txt', 'an hour of work');
     const call = bash('git reset --hard');
     const { answer } = machine.startHook('pre', call);
-    const held = await agent.held(({ losses }) => losses);
-    expect(held.losses).toEqual([
-      { sentence: 'Uncommitted changes to 1 file would be discarded.', items: ['notes.txt'] },
+    const held = await agent.held();
+    expect(describeSurvey(held.proposal.context.survey)).toEqual([
+      { sentence: 'Discards 1 file that you changed, 2 lines, in no commit.', items: ['notes.txt'] },
     ]);
 
     await agent.approve(held, { reason: 'It is backed up' });

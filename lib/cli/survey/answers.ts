@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import type { Act } from '@/lib/judges/tool-call/report';
+import type { Question } from '@/lib/judges/tool-call/survey/questions';
+import { hasHole } from '@/lib/shell/holes';
+import { Options } from '@/lib/shell/options';
+import type { Destination, Stake } from '@/lib/wire/survey';
+import { realPath, statOf } from '../checkpoints/disk';
+import type { Effects } from '../checkpoints/take';
+import { type Found, pathStake } from './files';
+import { gitStake } from './git';
+import type { Machine } from './machine';
+
+/** The folder that a command is seen to make. */
+function madeBy({ shell }: Act): string[] {
+  if (!shell || shell.command.remote) return [];
+  const { program, args, cwd } = shell.command;
+  const paths = program === 'mkdir' ? new Options(args, '-m --mode').operands : [];
+  return paths
+    .filter((path) => !hasHole(cwd + path))
+    .map((path) => resolve(cwd, path))
+    .filter((path) => !statOf(path));
+}
+
+/** What a survey has learned so far, and what the checkpoint must know of it. */
+export class Answers {
+  readonly stakes: Stake[] = [];
+  readonly destinations: Destination[] = [];
+  readonly effects: Required<Effects> = { writes: [], deletes: [], movesTo: [] };
+  /** The real paths of a person's files that would be deleted or overwritten. */
+  readonly persons = new Set<string>();
+
+  constructor(private readonly machine: Machine) {}
+
+  /** Undefined if the look failed, which lifts nothing. */
+  async stakeOf(question: Question): Promise<Found | undefined> {
+    const { machine } = this;
+    if (machine.isLate) return undefined;
+    const found = await ('path' in question
+      ? pathStake(machine, question)
+      : gitStake(machine, question)
+    ).catch(() => undefined);
+    // After a `cd` that fails the command runs somewhere else, and `..` leads out of where a link leads.
+    const { cwd } = question;
+    const isAstray = !statOf(realPath(cwd))?.isDirectory() || machine.spelled(realPath(cwd)) !== cwd;
+    if (found && isAstray && (found.stake.kind !== 'overwrite' || /\.env/.test(found.stake.target)))
+      found.stake.partial = true;
+    return found;
+  }
+
+  noteTargets(act: Act, questions: Question[], answers: (Found | undefined)[]): void {
+    const { writes, deletes, movesTo } = this.effects;
+    const command = act.shell?.command;
+    const moves = command
+      ? /^(?:mv|move|ren)/.test(command.program)
+      : /move|rename/i.test(this.machine.inspection.call.tool);
+    const target = questions.findLastIndex(({ kind }) => kind === 'overwrite');
+    writes.push(...madeBy(act));
+    for (const [index, { kind }] of questions.entries()) {
+      const { targets = [], persons = [] } = answers[index] ?? {};
+      const list = kind !== 'overwrite' ? deletes : !moves ? writes : index === target ? movesTo : deletes;
+      // Unpacking into the whole project names nothing: the checkpoint holds what has changed there anyway.
+      for (const path of targets)
+        if (kind !== 'overwrite' || path !== this.machine.workspace.root) list.push(path);
+      for (const path of persons) this.persons.add(path);
+    }
+  }
+}
