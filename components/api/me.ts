@@ -1,7 +1,7 @@
 'use client';
 
 import { createContext, use } from 'react';
-import type { Scope } from '@/lib/core/vocabulary';
+import type { KeyScope } from '@/lib/core/vocabulary';
 import type { Me } from '@/lib/wire/access';
 
 export const MeContext = createContext<Me | null>(null);
@@ -13,4 +13,4 @@ export function useMe(): Me {
 }
 
 /** Whether to offer a control. The server checks again. */
-export const useCan = (scope: Scope): boolean => useMe().scopes.includes(scope);
+export const useCan = (scope: KeyScope): boolean => useMe().scopes.includes(scope);

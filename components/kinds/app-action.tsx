@@ -7,13 +7,13 @@ import { RiskBadge } from '@/components/apps/badges';
 import { RequestExecution } from '@/components/apps/execution-view';
 import { Fact, Facts, Field, JsonView, MarkedText, Textarea } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
-import type { AppDetail } from '@/lib/judges/app-action/types';
+import { storedDetail } from '@/lib/judges/stored';
 import { actionLine } from '@/lib/wire/kinds/app-action';
 import type { DetailProps, EditorProps, KindView } from './view';
 
 function ActionDetail({ request, proposal }: DetailProps<'app_action'>) {
   const { findings, status, outcome } = request;
-  const { target, owner, exception } = (request.detail ?? {}) as AppDetail;
+  const { target, owner, exception } = storedDetail('app_action', request) ?? {};
   const words = (text: string | undefined) => text && <MarkedText text={text} prose />;
   return (
     <div className="flex min-w-0 flex-col gap-5">

@@ -5,10 +5,10 @@ import { useState } from 'react';
 import { api, useCan, useList } from '@/components/api';
 import { FormDialog, typedIn } from '@/components/form';
 import { Checkbox, Empty, Field, humanize, Input, Loaded, LoadMore, Section } from '@/components/ui';
-import { SCOPES, type Scope } from '@/lib/core/vocabulary';
+import { type KeyScope, SCOPES } from '@/lib/core/vocabulary';
 import { KeyTable, showKey } from './key-table';
 
-const SCOPE_HINTS: Record<Scope, string> = {
+const SCOPE_HINTS: Record<KeyScope, string> = {
   read: 'Sees requests, policy and the ledger.',
   request: 'Proposes actions as an agent. Combines only with read, so no agent approves.',
   approve: 'Approves and denies held requests.',
@@ -17,10 +17,10 @@ const SCOPE_HINTS: Record<Scope, string> = {
   admin: 'Reads, changes policy, and makes keys of any scope.',
 };
 
-const clash = (a: Scope, b: Scope) => a !== b && [a, b].includes('request') && ![a, b].includes('read');
+const clash = (a: KeyScope, b: KeyScope) => a !== b && [a, b].includes('request') && ![a, b].includes('read');
 
 function NewKeyDialog() {
-  const [scopes, setScopes] = useState<Scope[]>(['read']);
+  const [scopes, setScopes] = useState<KeyScope[]>(['read']);
   return (
     <FormDialog
       title="New key"

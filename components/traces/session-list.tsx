@@ -15,12 +15,16 @@ import {
   RelativeTime,
   rowLinkClass,
 } from '@/components/ui';
-import type { Session } from '@/lib/wire/runs';
+import type { SessionSummary } from '@/lib/wire/runs';
 
 export const sessionHref = (session_id: string, agent_id: string) =>
   withParams('/traces', { session_id, agent_id });
 
-function SessionRow({ session: { session_id, agent, requests, stopped, last_at } }: { session: Session }) {
+function SessionRow({
+  session: { session_id, agent, requests, stopped, last_at },
+}: {
+  session: SessionSummary;
+}) {
   return (
     <ListRow className="flex-wrap gap-y-1">
       <Link

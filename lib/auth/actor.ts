@@ -1,5 +1,5 @@
 import { forbidden } from '@/lib/core/errors';
-import type { Mode, Role, Scope } from '@/lib/core/vocabulary';
+import type { KeyScope, Mode, Role } from '@/lib/core/vocabulary';
 
 export interface AgentIdentity {
   id: string;
@@ -22,7 +22,7 @@ interface Caller {
   id: string;
   tenantId: string;
   name: string;
-  scopes: Scope[];
+  scopes: KeyScope[];
   /** The person, or the person behind the key. */
   personId: string | null;
   /** Whose vote this is. A person and every key that they made share one. */
@@ -44,18 +44,18 @@ export type PersonActor = Caller & {
 export type KeyActor = Caller & { type: 'key'; agent: AgentIdentity | null };
 export type Actor = PersonActor | KeyActor;
 
-export const ROLE_SCOPES: Record<Role, Scope[]> = {
+export const ROLE_SCOPES: Record<Role, KeyScope[]> = {
   viewer: ['read'],
   reviewer: ['read', 'label'],
   operator: ['read', 'label', 'approve'],
   admin: ['read', 'label', 'approve', 'admin'],
 };
 
-export const hasScope = (actor: Actor, scope: Scope): boolean =>
+export const hasScope = (actor: Actor, scope: KeyScope): boolean =>
   actor.scopes.includes(scope) || (scope === 'read' && actor.scopes.includes('admin'));
 
 /** Passes if the actor has any one of the scopes. */
-export function requireScope(actor: Actor, ...scopes: Scope[]): void {
+export function requireScope(actor: Actor, ...scopes: KeyScope[]): void {
   if (scopes.some((scope) => hasScope(actor, scope))) return;
   const holder = actor.type === 'person' ? `Your role (${actor.role})` : 'This key';
   throw forbidden(`${holder} lacks the ${scopes.join(' or ')} scope.`, 'missing_scope');

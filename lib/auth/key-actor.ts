@@ -1,5 +1,5 @@
 import { Problem } from '@/lib/core/errors';
-import type { Scope } from '@/lib/core/vocabulary';
+import type { KeyScope } from '@/lib/core/vocabulary';
 import { callDefiner } from '@/lib/db/transaction';
 import { coalesce } from '@/lib/runtime/coalesce';
 import { keyedHash } from '@/lib/runtime/secrets';
@@ -9,7 +9,7 @@ interface FoundKey {
   id: string;
   tenant_id: string;
   name: string;
-  scopes: Scope[];
+  scopes: KeyScope[];
   person_id: string | null;
   voter_id: string;
   instance_admin: boolean;

@@ -38,7 +38,7 @@ export const ENVIRONMENTS = ['local', 'development', 'test', 'staging', 'product
 export type Environment = (typeof ENVIRONMENTS)[number];
 
 export const SCOPES = ['read', 'request', 'approve', 'label', 'publish', 'admin'] as const;
-export type Scope = (typeof SCOPES)[number];
+export type KeyScope = (typeof SCOPES)[number];
 
 /** Least privileged first. */
 export const ROLES = ['viewer', 'reviewer', 'operator', 'admin'] as const;

@@ -4,7 +4,7 @@ import type { Check } from '@/lib/wire/frames';
 import { type Comparator, type Condition, type Operand, parseCondition } from './condition-grammar';
 
 /** What a condition may read. A name is looked up in the state first; `state.` names it outright. */
-export interface Scope {
+export interface ConditionRoots {
   state: JsonObject | undefined;
   input?: Json;
   output?: Json;
@@ -66,7 +66,11 @@ function describe(value: unknown): string {
 }
 
 /** `shown` is what the note quotes from, where the scope itself holds secrets. */
-export function checkCondition(condition: string, scope: Scope, shown: Scope = scope): Check {
+export function checkCondition(
+  condition: string,
+  scope: ConditionRoots,
+  shown: ConditionRoots = scope,
+): Check {
   const parsed = parseCondition(condition);
   // One word, such as "reviewed", is prose unless the state knows it.
   const word =
@@ -80,7 +84,8 @@ export function checkCondition(condition: string, scope: Scope, shown: Scope = s
     if ('literal' in operand) return operand.literal;
     const [first = '', ...rest] = operand.path;
     const root = OTHER_ROOTS.find((name) => name === first && member(scope.state, name) === undefined);
-    const from = (source: Scope) => rest.reduce(member, root ? source[root] : member(source.state, first));
+    const from = (source: ConditionRoots) =>
+      rest.reduce(member, root ? source[root] : member(source.state, first));
     needsState ||= root === undefined || root === 'state';
     seen.set(operand.source, describe(from(shown)));
     return from(scope);

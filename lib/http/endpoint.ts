@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import type { Actor } from '@/lib/auth/actor';
 import type { AuthOptions } from '@/lib/auth/authenticate';
 import type { Problem } from '@/lib/core/errors';
-import type { Scope } from '@/lib/core/vocabulary';
+import type { KeyScope } from '@/lib/core/vocabulary';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
 
 /** `public` needs no key, `anyone` needs any key or session, and a list needs one of its scopes. */
-type Access = 'public' | 'anyone' | Scope[];
+type Access = 'public' | 'anyone' | KeyScope[];
 
 /** How a foreign contract departs from our own conventions. */
 export interface Dialect extends AuthOptions {

@@ -40,7 +40,7 @@ export function judgeToolCall(
   };
 }
 
-const JUDGES: { [K in Kind]: Judge<ProposalOf<K>> } = {
+const JUDGES = {
   tool_call: {
     action: toolCallAction,
     text: toolCallText,
@@ -51,6 +51,8 @@ const JUDGES: { [K in Kind]: Judge<ProposalOf<K>> } = {
   memory_write: memoryWriteJudge,
   app_action: appActionJudge,
   run: runJudge,
-};
+} satisfies { [K in Kind]: Judge<ProposalOf<K>, object, object> };
+export type Judges = typeof JUDGES;
 
-export const judgeOf = (proposal: Proposal): Judge<Proposal> => JUDGES[proposal.kind];
+/** The pipeline carries facts and detail as plain JSON. `stored.ts` gives them their types back. */
+export const judgeOf = (proposal: Proposal) => JUDGES[proposal.kind] as Judge<Proposal>;

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Delivery, Webhook } from '@/lib/wire/notifications';
 import { type Attempt, post } from './post';
-import { headlineFor, type Subject } from './wording';
+import { headlineFor, type NotifiedRequest } from './wording';
 
 const SECRET_PREFIX = 'whsec_';
 
@@ -11,7 +11,7 @@ interface Occurrence {
   event: Delivery['event'];
   at: Date;
   tenantId: string;
-  subject?: Subject;
+  subject?: NotifiedRequest;
 }
 
 /** Slack reads `<…>` as a link or a mention, such as `<!channel>`. */

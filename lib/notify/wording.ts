@@ -8,7 +8,7 @@ import type { PlannedPush } from './plan';
 import type { PushMessage } from './push';
 
 /** A request as a notification knows it: nothing here was written by the agent. */
-export interface Subject {
+export interface NotifiedRequest {
   id: string;
   kind: Kind;
   status: Status;
@@ -51,7 +51,7 @@ export function safeSentence(kind: Kind, findings: Finding[], rules: TenantRule[
   return /[.!?]$/.test(sentence) ? sentence : `${sentence}.`;
 }
 
-export function headlineFor(event: WebhookEvent, { agent, voters }: Subject): string {
+export function headlineFor(event: WebhookEvent, { agent, voters }: NotifiedRequest): string {
   const by = (verdict: string) => {
     const names = voters.flatMap((voter) => (voter.verdict === verdict ? voter.name : []));
     return names.slice(0, 2).join(' and ') + (names.length > 2 ? ' and others' : '');
@@ -68,7 +68,7 @@ export function headlineFor(event: WebhookEvent, { agent, voters }: Subject): st
   return headlines[event];
 }
 
-function endingOf(subject: Subject): string {
+function endingOf(subject: NotifiedRequest): string {
   const { status, agent } = subject;
   if (status === 'held' || status === 'allowed' || status === 'returned')
     return `${agent.name} no longer waits for you`;
@@ -79,7 +79,7 @@ const waiting = (count: number) => (count === 1 ? '1 request is waiting' : `${co
 
 export function pushMessageFor(
   { type, tag, count }: PlannedPush & { count: number },
-  subject: Subject,
+  subject: NotifiedRequest,
   tenantId: string,
 ): PushMessage {
   const { id, agent, sentence } = subject;

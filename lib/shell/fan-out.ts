@@ -1,6 +1,6 @@
 import { hasHole } from './holes';
 import { listed, Options, quote } from './options';
-import type { Session } from './scope';
+import type { ScriptState } from './scope';
 import type { Command, Inner, Word } from './types';
 
 const XARGS_VALUED =
@@ -8,7 +8,7 @@ const XARGS_VALUED =
 const PARALLEL_VALUED =
   '-a -j -n -N -I -S -P -L -d --jobs --arg-file --sshlogin --colsep --delay --timeout --joblog --results --halt --retries --tmpdir --workdir';
 
-function inputLines({ stdin }: Command, fromFile: boolean, session: Session): string[] {
+function inputLines({ stdin }: Command, fromFile: boolean, session: ScriptState): string[] {
   if (stdin === undefined || fromFile) return [session.holes.add({ label: 'its input' })];
   return stdin
     .split('\n')
@@ -16,7 +16,7 @@ function inputLines({ stdin }: Command, fromFile: boolean, session: Session): st
     .filter(Boolean);
 }
 
-function fill(template: Word[], mark: string | RegExp, item: string, session: Session): Word[] {
+function fill(template: Word[], mark: string | RegExp, item: string, session: ScriptState): Word[] {
   return template.map(({ text, range }) => {
     session.spend(text.split(mark).length * (item.length + 8));
     return { text: text.replaceAll(mark, () => item), range };
@@ -24,7 +24,7 @@ function fill(template: Word[], mark: string | RegExp, item: string, session: Se
 }
 
 /** `… | xargs sh -c` runs whatever arrives as a script, and the splitting of it is beyond this reader. */
-function inputAsScript(template: Word[], mark: string, command: Command, session: Session): Inner[] {
+function inputAsScript(template: Word[], mark: string, command: Command, session: ScriptState): Inner[] {
   const flag = template.findIndex(({ text }) => /^-[a-z]{0,4}c$/.test(text));
   if (!/^(?:ba|z|da)?sh$/.test(template[flag - 1]?.text ?? '') || (template[flag + 1]?.text ?? mark) !== mark)
     return [];
@@ -33,7 +33,7 @@ function inputAsScript(template: Word[], mark: string, command: Command, session
   ];
 }
 
-export function xargs(command: Command, session: Session): Inner[] {
+export function xargs(command: Command, session: ScriptState): Inner[] {
   const options = new Options(command.args, XARGS_VALUED, true);
   const start = options.positions[0] ?? command.args.length;
   const template = command.words.slice(start);
@@ -54,7 +54,7 @@ export function xargs(command: Command, session: Session): Inner[] {
   return [{ words: [...template, ...items] }, ...(lines.some(hasHole) ? [bare] : []), ...opaque];
 }
 
-export function parallel(command: Command, session: Session): Inner[] {
+export function parallel(command: Command, session: ScriptState): Inner[] {
   const { args, words, range } = command;
   const separator = args.findIndex((arg) => arg.startsWith(':::'));
   const end = separator < 0 ? args.length : separator;

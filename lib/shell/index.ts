@@ -1,5 +1,5 @@
 import type { Holes } from './holes';
-import { freshScope, OverBudget, type Scope, Session } from './scope';
+import { freshScope, OverBudget, type Scope, ScriptState } from './scope';
 import type { Command, Dialect, Problem, Surroundings } from './types';
 import { runner } from './walk';
 
@@ -44,7 +44,7 @@ export function readScriptFile(
 }
 
 function readWith(source: string, surroundings: Surroundings, start: (scope: Scope) => void): ShellReading {
-  const session = new Session(surroundings, source);
+  const session = new ScriptState(surroundings, source);
   const scope = freshScope(session, surroundings.cwd, (start, end) => ({ start, end }));
   try {
     start(scope);

@@ -1,4 +1,4 @@
-import type { Session } from './scope';
+import type { ScriptState } from './scope';
 
 const MAX_ARGUMENT = 400;
 const LITERAL = /^[rbfu]{0,2}§(\d+)§$/i;
@@ -19,7 +19,7 @@ export class InlineSource {
 
   constructor(
     text: string,
-    private readonly session: Session,
+    private readonly session: ScriptState,
   ) {
     let code = '';
     let at = 0;

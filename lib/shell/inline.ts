@@ -1,6 +1,6 @@
 import { InlineSource, splitOutside } from './inline-source';
 import { listed } from './options';
-import type { Session } from './scope';
+import type { ScriptState } from './scope';
 import type { Command, Inner, Word } from './types';
 
 const RUNS = `system popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru getoutput
@@ -28,7 +28,7 @@ function receiverOf(before: string): string {
 }
 
 /** What inline code does to files, databases and the shell, as the commands that would do the same. */
-export function inlineActs(code: Word, command: Command, session: Session): Inner[] {
+export function inlineActs(code: Word, command: Command, session: ScriptState): Inner[] {
   const { text } = code;
   let { range } = code;
   // A line of shell given to the wrong program still shows what was meant.

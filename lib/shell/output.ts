@@ -2,7 +2,7 @@ import { foundPaths } from './find';
 import { hasHole } from './holes';
 import { listed, Options } from './options';
 import { baseName, parentOf, resolvePath } from './paths';
-import type { Session } from './scope';
+import type { ScriptState } from './scope';
 import type { Command } from './types';
 
 const LABEL_LENGTH = 60;
@@ -14,7 +14,7 @@ function unescaped(text: string): string {
   });
 }
 
-function printf([format = '', ...values]: string[], session: Session): string {
+function printf([format = '', ...values]: string[], session: ScriptState): string {
   let output = '';
   let used = 0;
   do {
@@ -38,7 +38,7 @@ export function decodeBase64(text: string): string | undefined {
   }
 }
 
-function knownOutput(command: Command, session: Session): string | undefined {
+function knownOutput(command: Command, session: ScriptState): string | undefined {
   const { program, args, stdin, cwd } = command;
   const { home, tmp, root } = session.surroundings;
   const resolve = (path: string) => resolvePath(path, cwd, home);
@@ -121,7 +121,7 @@ function knownOutput(command: Command, session: Session): string | undefined {
 }
 
 /** What a command would print: the text where that is plain, else a hole that remembers the command. */
-export function outputOf(command: Command, session: Session): string {
+export function outputOf(command: Command, session: ScriptState): string {
   const known = knownOutput(command, session);
   if (known !== undefined) return known;
   const line = [command.name.text, ...command.args.slice(0, 8)].map((text) => text.slice(0, LABEL_LENGTH));
@@ -147,7 +147,7 @@ export function downloadTargets({ program, args }: Command): string[] {
 }
 
 /** Remembers what the command puts in files, for a later command that runs them. */
-export function noteFiles(command: Command, output: string, session: Session): void {
+export function noteFiles(command: Command, output: string, session: ScriptState): void {
   const { files, surroundings } = session;
   const resolve = (path: string) => resolvePath(path, command.cwd, surroundings.home);
   for (const { mode, path } of command.redirects) {

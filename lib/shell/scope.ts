@@ -9,7 +9,7 @@ const MAX_ARGUMENTS = 20_000;
 export class OverBudget extends Error {}
 
 /** All that one reading of a script gathers, and the budget that keeps its cost linear. */
-export class Session {
+export class ScriptState {
   readonly commands: Command[] = [];
   readonly problems: Problem[] = [];
   readonly holes = new Holes();
@@ -56,7 +56,7 @@ export class Session {
 
 /** The state of one shell. */
 export interface Scope {
-  session: Session;
+  session: ScriptState;
   /** Every value is a list, as an array's is; `@` holds the positional parameters. */
   variables: Map<string, string[]>;
   exported: Set<string>;
@@ -71,7 +71,7 @@ export interface Scope {
   locate(start: number, end: number): Range;
 }
 
-export function freshScope(session: Session, cwd: string, locate: Scope['locate']): Scope {
+export function freshScope(session: ScriptState, cwd: string, locate: Scope['locate']): Scope {
   const { home, tmp } = session.surroundings;
   const known = {
     HOME: home,

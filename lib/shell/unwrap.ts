@@ -5,7 +5,7 @@ import { inlineActs } from './inline';
 import { listed, Options, quote } from './options';
 import { decodeBase64 } from './output';
 import { isWithin, resolvePath } from './paths';
-import type { Session } from './scope';
+import type { ScriptState } from './scope';
 import type { Command, Inner, Word } from './types';
 import { joined, wordWith, wrapped } from './wrappers';
 
@@ -19,7 +19,7 @@ const NODE_TOOLS =
 const STDIN_PATH = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 
 /** The text of a script that comes from standard input, or from a file that the same command line wrote. */
-function scriptAt(path: string | undefined, command: Command, session: Session): Word | undefined {
+function scriptAt(path: string | undefined, command: Command, session: ScriptState): Word | undefined {
   const text =
     path === undefined || STDIN_PATH.test(path)
       ? command.stdin
@@ -27,7 +27,7 @@ function scriptAt(path: string | undefined, command: Command, session: Session):
   return text === undefined ? undefined : { text, range: command.range };
 }
 
-function shell(command: Command, session: Session): Inner[] {
+function shell(command: Command, session: ScriptState): Inner[] {
   const args = command.args.map((arg) => arg.replace(/^\+(?=[a-zA-Z]+$)/, '-'));
   const options = new Options(args, '-o -O --rcfile --init-file', true);
   const [first] = options.operands;
@@ -39,7 +39,7 @@ function shell(command: Command, session: Session): Inner[] {
   return [];
 }
 
-function powershell(command: Command, session: Session): Inner[] {
+function powershell(command: Command, session: ScriptState): Inner[] {
   const { args, words } = command;
   const encoded = words[args.findIndex((arg) => /^[-/]e(?:c|n\w*)?$/i.test(arg)) + 1 || -1];
   if (encoded) {
@@ -53,7 +53,7 @@ function powershell(command: Command, session: Session): Inner[] {
   return script ? [{ script, dialect: 'powershell' }] : [];
 }
 
-function interpreter(command: Command, session: Session): Inner[] {
+function interpreter(command: Command, session: ScriptState): Inner[] {
   const { program, args, words } = command;
   const python = program.startsWith('py');
   const codeFlags = python
@@ -119,7 +119,7 @@ const scriptsIn = (command: Command, scripts: string[], where: { remote?: string
   scripts.slice(0, 256).map((text) => ({ script: wordWith(command, text), ...where }));
 
 /** Deleting what was just moved, or through a link just made, deletes the original. */
-function deletedThroughAliases({ args, cwd, range }: Command, session: Session): Inner[] {
+function deletedThroughAliases({ args, cwd, range }: Command, session: ScriptState): Inner[] {
   if (session.pathAliases.length === 0) return [];
   session.spend(args.length * session.pathAliases.length);
   const options = new Options(args);
@@ -137,7 +137,7 @@ function deletedThroughAliases({ args, cwd, range }: Command, session: Session):
 }
 
 /** Lines of shell that a tool takes as arguments, besides doing work of its own. */
-function carried(command: Command, session: Session): Inner[] {
+function carried(command: Command, session: ScriptState): Inner[] {
   const { program, args, words } = command;
   const option = (flags: string) => new Options(args, flags).values(flags);
   switch (program) {
@@ -188,7 +188,7 @@ function carried(command: Command, session: Session): Inner[] {
 }
 
 /** `retry 3 git push` and `pnpm vercel`: a well-known program among the arguments is taken to be run. */
-function guessWrapped({ program, args, words }: Command, session: Session): Inner[] {
+function guessWrapped({ program, args, words }: Command, session: ScriptState): Inner[] {
   const runsTools = listed('pnpm yarn bun', program);
   if (!runsTools && session.surroundings.knows(program)) return [];
   const first = new Options(args.slice(0, 8), '--filter -F -C --cwd --dir').positions[0];
@@ -198,7 +198,7 @@ function guessWrapped({ program, args, words }: Command, session: Session): Inne
   return at < 0 ? [] : [{ words: words.slice(at) }];
 }
 
-function launched(command: Command, session: Session): Inner[] | undefined {
+function launched(command: Command, session: ScriptState): Inner[] | undefined {
   const { program, args, words, name } = command;
   if (listed(SHELLS, program)) return shell(command, session);
   switch (program) {
@@ -247,7 +247,7 @@ function launched(command: Command, session: Session): Inner[] | undefined {
 }
 
 /** The commands and scripts that a command runs. A `wrapper` does nothing else. */
-export function unwrap(command: Command, session: Session): { inners: Inner[]; wrapper: boolean } {
+export function unwrap(command: Command, session: ScriptState): { inners: Inner[]; wrapper: boolean } {
   const inners = launched(command, session);
   // Tools that reach another machine or start a container have effects of their own too.
   if (inners) return { inners, wrapper: !inners.some(({ remote }) => remote !== undefined) };

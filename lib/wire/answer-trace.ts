@@ -162,7 +162,12 @@ export type AnswerTrace = {
 };
 
 /** The stored inputs of both judges, in `context.facts`. */
-export type AnswerFacts = { lessons?: Lesson[]; current_entry?: CurrentEntry };
+export type AnswerFacts = {
+  lessons?: Lesson[];
+  current_entry?: CurrentEntry;
+  /** An edit was made without sight of the entry's latest version. */
+  changed_unseen?: true;
+};
 
 /** Undefined for other kinds, and for a request that was erased or whose judge failed. */
 export function traceOf(judged: { detail?: JsonObject | undefined }): AnswerTrace | undefined {

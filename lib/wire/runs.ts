@@ -178,4 +178,4 @@ export const sessionSchema = z.object({
   stopped: z.int().describe('Those that were not allowed at once'),
   last_at: time,
 });
-export type Session = z.infer<typeof sessionSchema>;
+export type SessionSummary = z.infer<typeof sessionSchema>;

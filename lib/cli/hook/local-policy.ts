@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { MachineSettings } from '@/lib/engine/policy-files/local';
 import type { LocalPolicy } from '@/lib/policy/local';
 import { readCache } from '../files';
-import { configFolder, type Env, lghConfigFolder, packageRoot, stateFolder } from '../folders';
+import { configFolder, type Env, lghConfigFolder, packageRoot } from '../folders';
 import { ancestry, findRepository } from '../repository';
 import type { CachedPolicy } from './policy-cache';
-import { nameFor } from './state';
+import { localStateFolder, nameFor } from './state';
 
 const FILE_NAME = /^(?:policy|config|rules)\.(?:ya?ml|json)$/i;
 const REPOSITORY_FOLDERS = ['.doorward', '.guardrail'];
@@ -25,8 +25,6 @@ export interface LocalPolicyState {
   /** Settings that were ignored. */
   warnings: string[];
 }
-
-export const localStateFolder = (env: Env) => join(stateFolder(env), 'local-policy');
 
 function filesIn(folder: string, layer: PolicyFile['layer']): PolicyFile[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];

@@ -6,9 +6,9 @@ import { policySchema } from '@/lib/policy/document';
 import type { LocalPolicy } from '@/lib/policy/local';
 import { readIfPresent, writePrivate } from '../files';
 import type { Env } from '../folders';
-import { type LocalPolicyState, localStateFolder, type PolicyFile } from './local-policy';
+import type { LocalPolicyState, PolicyFile } from './local-policy';
 import type { CachedPolicy } from './policy-cache';
-import { nameFor } from './state';
+import { localStateFolder, nameFor } from './state';
 
 const LARGEST_FILE = 4 << 20;
 const FAULTS_PER_FILE = 5;

@@ -11,3 +11,5 @@ export function nameFor(text: string): string {
 /** What is kept for one key, so that two projects with different keys share neither policy nor records. */
 export const keyFolder = (env: Env, token: string | undefined) =>
   join(stateFolder(env), 'keys', token ? nameFor(token) : 'unconnected');
+
+export const localStateFolder = (env: Env) => join(stateFolder(env), 'local-policy');

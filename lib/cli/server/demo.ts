@@ -1,5 +1,5 @@
 import { createHttp, type Http } from '@/lib/client/sdk/http';
-import type { Scope } from '@/lib/core/vocabulary';
+import type { KeyScope } from '@/lib/core/vocabulary';
 import { setting } from '@/lib/runtime/settings';
 import type { Me, NewKey } from '@/lib/wire/access';
 import type { GateRequest } from '@/lib/wire/request';
@@ -26,7 +26,7 @@ export async function run(args: string[]): Promise<number> {
   const { url, token } = findConnection(parseCommand(args, connectionFlags).values);
   const { admin_token } = await newTenant(url, [token, setting('DOORWARD_ADMIN_TOKEN')]);
   const admin = createHttp({ url, token: admin_token });
-  const keyFor = async (name: string, scope: Scope): Promise<Http> => {
+  const keyFor = async (name: string, scope: KeyScope): Promise<Http> => {
     const key = await admin.json<NewKey>('POST', '/v1/keys', { body: { name, scopes: [scope] } });
     return createHttp({ url, token: key.token });
   };

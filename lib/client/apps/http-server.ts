@@ -11,12 +11,12 @@ import type { AppCaller } from './caller';
 import type { AgentGateway } from './gateway';
 import type { AgentGatewayReplayStore } from './replay-store';
 
-type Scope = 'read' | 'request' | 'approve';
+type RouteScope = 'read' | 'request' | 'approve';
 
 export interface AgentGatewayHttpIdentity {
   tenantId: string;
   subject?: string;
-  scopes: (Scope | 'admin')[];
+  scopes: (RouteScope | 'admin')[];
   /** The Doorward key that it acts as. Default: the gateway's `agentToken` or `approverToken`. */
   token?: string;
 }
@@ -103,7 +103,10 @@ export function createAgentGatewayHttpHandler(options: AgentGatewayHttpOptions) 
     }
   }
 
-  type Route = [Scope, (app: AppCaller, request: IncomingMessage, query: URLSearchParams) => Promise<object>];
+  type Route = [
+    RouteScope,
+    (app: AppCaller, request: IncomingMessage, query: URLSearchParams) => Promise<object>,
+  ];
   const body = (request: IncomingMessage) => readBody(request, maxBodyBytes);
   const routes: Record<string, Route> = {
     'GET /frame': ['read', (app) => app.frame()],

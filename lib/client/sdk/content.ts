@@ -5,7 +5,7 @@ import type { Stage } from '@/lib/wire/redaction';
 import type { RedactBody, Redacted } from '@/lib/wire/runs';
 import type { Requests, WaitOptions } from './requests';
 
-export type Scope = Pick<RedactBody, 'session_id' | 'run_id' | 'adapter_id' | 'client'>;
+export type ContentOrigin = Pick<RedactBody, 'session_id' | 'run_id' | 'adapter_id' | 'client'>;
 export interface Pieces {
   texts?: string[];
   data?: Json;
@@ -45,7 +45,7 @@ export async function untilDecided<T>(
 export class Content {
   constructor(
     private readonly requests: Requests,
-    private readonly scope: Scope,
+    private readonly scope: ContentOrigin,
   ) {}
 
   /** Content as it may pass this stage. */

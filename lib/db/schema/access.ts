@@ -10,7 +10,7 @@ import {
   unique,
   uuid,
 } from 'drizzle-orm/pg-core';
-import type { Mode, Role, Scope } from '@/lib/core/vocabulary';
+import type { KeyScope, Mode, Role } from '@/lib/core/vocabulary';
 import { appRole, currentUser, instant, sealed, tenantId } from './columns';
 
 /** A person can belong to many tenants, so a row shows to its own person and to their tenants. */
@@ -97,7 +97,7 @@ export const keys = pgTable(
     name: text().notNull(),
     token_hash: text().notNull().unique(),
     prefix: text().notNull(),
-    scopes: text().array().$type<Scope[]>().notNull(),
+    scopes: text().array().$type<KeyScope[]>().notNull(),
     agent_id: uuid(),
     person_id: uuid(),
     /** Whose vote it casts: its person, or else the first key of the line that made it. */

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { hashToken } from '@/lib/auth/key-actor';
-import type { Scope } from '@/lib/core/vocabulary';
+import type { KeyScope } from '@/lib/core/vocabulary';
 import { keys } from '@/lib/db/schema/access';
 import type { Write } from '@/lib/ledger/writer';
 import { randomToken } from '@/lib/runtime/secrets';
 
 export interface KeySpec {
   name: string;
-  scopes: Scope[];
+  scopes: KeyScope[];
   /** Who stands behind it. A key inherits its maker's person and vote. */
   maker: { id: string; personId: string | null; voterId?: string };
   agentId?: string;

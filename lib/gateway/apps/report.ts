@@ -6,7 +6,7 @@ import type { RequestRow } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { valueFault } from '@/lib/frames/json-schema';
 import { redactValue } from '@/lib/frames/redact';
-import type { AppFacts } from '@/lib/judges/app-action/types';
+import { storedFacts } from '@/lib/judges/stored';
 import { write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import type { ReportBody } from '@/lib/wire/geometra';
@@ -23,7 +23,7 @@ function outcomeOf(
   fields: string[],
 ): Omit<Outcome, 'at'> {
   if (error !== undefined) return { ok: false, summary: error };
-  const { redact_fields = [] } = (request.context?.facts ?? {}) as AppFacts;
+  const { redact_fields = [] } = storedFacts('app_action', request.context) ?? {};
   const schema = detailOf(request).target?.contract.outputSchema;
   const fault = schema === undefined ? undefined : valueFault(schema, output, 'output');
   const detail: ReportDetail = { output: redactValue(output, [...fields, ...redact_fields]) };

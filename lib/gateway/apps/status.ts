@@ -1,7 +1,7 @@
 import type { Json } from '@/lib/core/json';
 import type { ActionRow } from '@/lib/db/schema/apps';
 import type { RequestRow } from '@/lib/db/schema/requests';
-import type { AppDetail } from '@/lib/judges/app-action/types';
+import { storedDetail } from '@/lib/judges/stored';
 import type { Check } from '@/lib/wire/frames';
 import type { ResultStatus } from '@/lib/wire/geometra';
 
@@ -10,7 +10,8 @@ export type ReportDetail = { output?: Json; output_fault?: string; postcondition
 
 const FRAME_REFUSALS = ['no_frame', 'stale_frame', 'not_found', 'disabled'] as const;
 
-export const detailOf = ({ verdict }: Pick<RequestRow, 'verdict'>) => (verdict.detail ?? {}) as AppDetail;
+export const detailOf = ({ verdict }: Pick<RequestRow, 'verdict'>) =>
+  storedDetail('app_action', verdict) ?? {};
 export const reportOf = ({ outcome }: Pick<RequestRow, 'outcome'>) => (outcome?.detail ?? {}) as ReportDetail;
 
 export const actionOf = ({ proposal }: Pick<RequestRow, 'proposal'>) =>

@@ -1,4 +1,5 @@
 import { withTenant } from '@/lib/db/transaction';
+import type { FactsOf } from '@/lib/judges/stored';
 import type { Kind, Proposal, ProposalOf } from '@/lib/wire/proposal';
 import { answerHandler } from './answer';
 import { appActionHandler } from './app-action';
@@ -7,7 +8,7 @@ import { memoryWriteHandler } from './memory-write';
 import { runHandler } from './run';
 
 /** Only a kind that reads or keeps something in the database has a handler. */
-const HANDLERS: { [K in Kind]?: KindHandler<ProposalOf<K>, object> } = {
+const HANDLERS: { [K in Kind]?: KindHandler<ProposalOf<K>, FactsOf<K>> } = {
   answer: answerHandler,
   memory_write: memoryWriteHandler,
   app_action: appActionHandler,

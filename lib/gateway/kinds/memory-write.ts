@@ -1,4 +1,5 @@
 // A memory write's part in the pipeline, from what it is judged against to its taking effect.
+
 import { eq, inArray } from 'drizzle-orm';
 import { canonicalJson } from '@/lib/core/canonical';
 import { conflict } from '@/lib/core/errors';
@@ -7,6 +8,7 @@ import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { actionOf } from '@/lib/engine';
 import { isDuplicate } from '@/lib/judges/memory-write';
+import { storedFacts } from '@/lib/judges/stored';
 import type { Write } from '@/lib/ledger/writer';
 import { SYSTEM } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
@@ -27,10 +29,7 @@ import { policyAt } from '../policy/stored-policy';
 import { followAnswer } from './answer';
 import type { Case, Change, KindHandler } from './handler';
 
-/** `changed_unseen` marks an edit that was made without sight of the entry's latest version. */
-type WriteFacts = AnswerFacts & { changed_unseen?: true };
-
-const factsIn = (row: RequestRow) => (row.context?.facts ?? {}) as WriteFacts;
+const factsIn = (row: RequestRow) => storedFacts('memory_write', row.context) ?? {};
 const writeIn = (row: RequestRow) => (row.proposal?.kind === 'memory_write' ? row.proposal : undefined);
 
 // An edit is judged against fresh facts, which would otherwise hide from `refuseApproval` that they have changed.
@@ -45,12 +44,12 @@ async function isEditOverUnseen(
   return version !== (shown.key === proposal.key ? factsIn(stored).current_entry?.version : undefined);
 }
 
-export const memoryWriteHandler: KindHandler<MemoryWrite, WriteFacts> = {
+export const memoryWriteHandler: KindHandler<MemoryWrite, AnswerFacts> = {
   admit: warmUp,
 
   async facts(tx, subject) {
     const entry = await entryByKey(tx, maskText(subject.proposal.key));
-    const facts: WriteFacts = {};
+    const facts: AnswerFacts = {};
     if (entry) facts.current_entry = asCurrent(entry, new Date());
     if (subject.proposal.answer) facts.lessons = await lessonsOf(tx, subject.agent.id);
     if (await isEditOverUnseen(tx, subject, entry?.version)) facts.changed_unseen = true;

@@ -2,12 +2,12 @@ import { eq } from 'drizzle-orm';
 import { agents } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
-import { type Subject, safeSentence } from '@/lib/notify/wording';
+import { type NotifiedRequest, safeSentence } from '@/lib/notify/wording';
 import { policyAt } from '../policy/stored-policy';
 import { requestUrl } from '../requests/view';
 
 /** All that a notification may say of a request. */
-export async function describeRequest(tenantId: string, id: string): Promise<Subject | undefined> {
+export async function describeRequest(tenantId: string, id: string): Promise<NotifiedRequest | undefined> {
   const [found] = await withTenant(tenantId, (tx) =>
     tx
       .select({ request: requests, agent: { id: agents.id, name: agents.name } })

@@ -5,9 +5,10 @@ import { contextPackOf, promptOf } from '@/lib/judges/run/context-pack';
 import { replacementsAt } from '@/lib/judges/run/handling';
 import { stagesOfPrompt } from '@/lib/judges/run/index';
 import { contentOf } from '@/lib/judges/run/plan';
+import { storedDetail } from '@/lib/judges/stored';
 import type { Write } from '@/lib/ledger/writer';
 import type { Run } from '@/lib/wire/kinds/run';
-import type { RunPlan, StartedRun } from '@/lib/wire/runs';
+import type { StartedRun } from '@/lib/wire/runs';
 import { actOnOwn, wrongStatus } from '../requests/act';
 import { digestOf, hashIdempotencyKey } from '../requests/digest';
 import { judgeAgain } from '../requests/judging';
@@ -51,10 +52,10 @@ export async function startRun(
     return spend(write, actor.id, row, key);
   });
 
-  const plan = request.detail as unknown as RunPlan;
+  const plan = storedDetail('run', request);
   const governed = await governanceFor(actor, { run_id: request.id });
-  const adapter = governed.adapters.find((known) => known.id === plan.adapter?.id);
-  if (!adapter) throw notFound('adapter');
+  const adapter = governed.adapters.find((known) => known.id === plan?.adapter?.id);
+  if (!plan || !adapter) throw notFound('adapter');
   let content = contentOf(raw);
   const keying = { tenantId: actor.tenantId, scope: request.id };
   for (const stage of stagesOfPrompt(adapter))

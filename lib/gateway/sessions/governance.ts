@@ -4,6 +4,7 @@ import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Governance } from '@/lib/judges/run/handling';
 import { boundAdapters } from '@/lib/judges/run/plan';
 import { missingPolicies, RUNTIME_OF_CLIENT } from '@/lib/judges/run/registry';
+import { storedDetail } from '@/lib/judges/stored';
 import { maskText } from '@/lib/masking';
 import type { RunPlan } from '@/lib/wire/runs';
 import type { SessionFacts } from '@/lib/wire/session';
@@ -20,7 +21,7 @@ export interface Claims {
 export type Governed = Governance & Pick<SessionFacts, 'run' | 'fault'>;
 
 export const planOf = ({ verdict }: Pick<RequestRow, 'verdict'>): RunPlan | null =>
-  (verdict.detail as unknown as RunPlan | undefined) ?? null;
+  storedDetail('run', verdict) ?? null;
 
 export const wentAhead = ({ status }: Pick<RequestRow, 'status'>): boolean =>
   status === 'allowed' || status === 'redeemed';

@@ -7,7 +7,7 @@ import { adapterUses } from '@/lib/db/schema/runs';
 import { withTenant } from '@/lib/db/transaction';
 import { readHead } from '@/lib/ledger/head';
 import type { RequestFilter } from '@/lib/wire/request';
-import type { RunReceipt, Session } from '@/lib/wire/runs';
+import type { RunReceipt, SessionSummary } from '@/lib/wire/runs';
 import { filterCondition, visibleTo } from '../requests/read';
 import { evidenceOf } from '../runs/records';
 import { readRegistry } from '../runs/registry';
@@ -20,7 +20,7 @@ const MOST_SESSIONS = 100;
 const happened = inArray(requests.origin, ['live', 'offline']);
 
 /** The sessions among the latest requests, newest first. */
-export async function listSessions(actor: Actor, filter: RequestFilter = {}): Promise<Session[]> {
+export async function listSessions(actor: Actor, filter: RequestFilter = {}): Promise<SessionSummary[]> {
   const where = and(visibleTo(actor), happened, isNotNull(requests.session_id));
   const rows = await withTenant(actor.tenantId, async (tx) => {
     const { agent_id, session_id, status, created_at } = requests;

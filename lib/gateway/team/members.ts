@@ -1,7 +1,7 @@
 import { and, eq, isNull, ne } from 'drizzle-orm';
 import { type Actor, hasScope, ROLE_SCOPES, requireScope } from '@/lib/auth/actor';
 import { conflict, isProblem, notFound } from '@/lib/core/errors';
-import type { Role, Scope } from '@/lib/core/vocabulary';
+import type { KeyScope, Role } from '@/lib/core/vocabulary';
 import { agents, keys, memberships } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { invitations, pairings, pushSubscriptions } from '@/lib/db/schema/team';
@@ -39,7 +39,7 @@ async function narrowKeys(write: Write, actorId: string, userId: string, role: R
     .leftJoin(agents, eq(agents.id, keys.agent_id))
     .where(and(eq(keys.person_id, userId), isNull(keys.revoked_at)));
   for (const { id, scopes: before, owner_id } of theirs) {
-    const mayKeep = (scope: Scope) =>
+    const mayKeep = (scope: KeyScope) =>
       scope === 'request' ? owner_id === userId : ROLE_SCOPES[role].includes(scope);
     const scopes = before.filter(mayKeep);
     if (scopes.length === before.length) continue;

@@ -11,7 +11,7 @@ import type {
 } from '@/lib/wire/answer-trace';
 import type { Finding } from '@/lib/wire/finding';
 import type { Utterance } from '@/lib/wire/kinds/answer';
-import type { Context } from '@/lib/wire/verdict';
+import type { ContextWith } from '../judge';
 import { announcedAction, cautionsFor } from './actions';
 import { leadInFor, sceneFinding } from './concerns';
 import { gateFindings } from './gate-findings';
@@ -28,8 +28,6 @@ export type WriteCase = Pick<
 > & {
   warnings: IdentityWarning[];
 };
-
-export const factsOf = (context: Context) => (context.facts ?? {}) as AnswerFacts;
 
 // The prompt is not read for claims: it is the operator speaking, and its "you" is the agent.
 const claimsOf = ({ raw_output, metadata }: Utterance, base: string) => [
@@ -121,7 +119,7 @@ const NOTHING_TO_DELIVER = {
 export function assess(
   { utterance, write }: { utterance?: Utterance; write?: WriteCase },
   policy: Policy,
-  context: Context,
+  context: ContextWith<AnswerFacts>,
 ): { findings: Finding[]; trace: AnswerTrace } {
   const base = write ? '/answer' : '';
   const metadata = utterance?.metadata ?? {};
@@ -151,7 +149,7 @@ export function assess(
   };
 
   const delivery = utterance
-    ? assessDelivery(utterance, base, identity, policy, factsOf(context).lessons ?? [])
+    ? assessDelivery(utterance, base, identity, policy, context.facts?.lessons ?? [])
     : NOTHING_TO_DELIVER;
   const findings = [...gateFindings(gate_case, governance), ...delivery.findings, ...identity];
   const stop =

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/core/json';
+import type { AnswerFacts, AnswerTrace } from '@/lib/wire/answer-trace';
 import type { Answer, Utterance } from '@/lib/wire/kinds/answer';
 import type { Judge } from '../judge';
 import { assess } from './assess';
@@ -16,7 +17,7 @@ export function utteranceAction(utterance: Utterance): JsonObject {
   return { prompt, raw_output, metadata, participants, relational_field, alignment_report };
 }
 
-export const answerJudge: Judge<Answer> = {
+export const answerJudge: Judge<Answer, AnswerFacts, AnswerTrace> = {
   action: (answer) => ({ kind: answer.kind, ...utteranceAction(answer) }),
   text: (answer) => answer.raw_output,
   judge(answer, policy, context) {

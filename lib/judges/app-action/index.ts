@@ -1,8 +1,6 @@
-import type { JsonObject } from '@/lib/core/json';
 import { hideFields } from '@/lib/frames/redact';
 import type { Finding } from '@/lib/wire/finding';
 import { type AppAction, actionLine } from '@/lib/wire/kinds/app-action';
-import type { Context } from '@/lib/wire/verdict';
 import type { Judge } from '../judge';
 import { frameFinding } from './frame-findings';
 import { actionName, ownerOf, policyFindings } from './policy-findings';
@@ -17,11 +15,9 @@ const NOW_NEEDS_APPROVAL: Finding = {
 };
 
 /** Drops undefined fields, so that a verdict equals its stored copy. */
-const asJson = (detail: AppDetail): JsonObject => JSON.parse(JSON.stringify(detail));
+const asJson = (detail: AppDetail): AppDetail => JSON.parse(JSON.stringify(detail));
 
-const factsIn = (context: Context) => (context.facts ?? {}) as AppFacts;
-
-export const appActionJudge: Judge<AppAction> = {
+export const appActionJudge: Judge<AppAction, AppFacts, AppDetail> = {
   // Not the frame's id: a retry on a newer frame is the same action.
   action: ({ kind, app, action_id, input }) => ({ kind, app, action_id, input: input ?? null }),
 
@@ -29,12 +25,12 @@ export const appActionJudge: Judge<AppAction> = {
 
   redact(proposal, policy, context) {
     if (proposal.input === undefined) return proposal;
-    const fields = [...policy.apps.redact_fields, ...(factsIn(context).redact_fields ?? [])];
+    const fields = [...policy.apps.redact_fields, ...(context.facts?.redact_fields ?? [])];
     return { ...proposal, input: hideFields(proposal.input, fields) };
   },
 
   judge(proposal, policy, context) {
-    const facts = factsIn(context);
+    const facts = context.facts ?? {};
     const { frame, target, preconditions } = facts;
     const summary = `Runs ${actionName(target?.title ?? proposal.action_id, proposal.app)}.`;
     const users = [context.agent.name, ...(facts.user ? [facts.user] : [])];

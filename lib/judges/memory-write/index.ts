@@ -1,10 +1,10 @@
 import canonicalize from 'canonicalize';
 import type { Json } from '@/lib/core/json';
 import { containsMask } from '@/lib/masking';
-import type { CurrentEntry, GateCase } from '@/lib/wire/answer-trace';
+import type { AnswerFacts, AnswerTrace, CurrentEntry, GateCase } from '@/lib/wire/answer-trace';
 import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
 import { utteranceAction } from '../answer';
-import { assess, factsOf } from '../answer/assess';
+import { assess } from '../answer/assess';
 import { claimsWithin } from '../answer/identity/governance';
 import { namesSource } from '../answer/metadata';
 import type { Judge } from '../judge';
@@ -28,7 +28,7 @@ function conflictOf(write: MemoryWrite, current: CurrentEntry | undefined): Gate
   return current?.confirmed && differs ? 'contradiction' : null;
 }
 
-export const memoryWriteJudge: Judge<MemoryWrite> = {
+export const memoryWriteJudge: Judge<MemoryWrite, AnswerFacts, AnswerTrace> = {
   action: (write) => ({
     kind: write.kind,
     key: write.key,
@@ -39,7 +39,7 @@ export const memoryWriteJudge: Judge<MemoryWrite> = {
   }),
   text: ({ key, value }) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
   judge(write, policy, context) {
-    const current = factsOf(context).current_entry;
+    const current = context.facts?.current_entry;
     const duplicate = isDuplicate(write, current);
     // Policy's standing confirmation never covers an entry that a person confirmed.
     const standing = policy.answers.preconfirmed_scopes.includes(scopeOf(write)) && !current?.confirmed;

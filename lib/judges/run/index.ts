@@ -6,8 +6,7 @@ import type { Run } from '@/lib/wire/kinds/run';
 import type { Adapter, Intent } from '@/lib/wire/pwcli';
 import type { DataClass, DetectedClass } from '@/lib/wire/redaction';
 import type { RunPlan } from '@/lib/wire/runs';
-import type { Context } from '@/lib/wire/verdict';
-import type { Judge } from '../judge';
+import type { ContextWith, Judge } from '../judge';
 import { CLASS_WORDS, type Governance, replacementsAt, rulesAt, sentenceFor, stopAt } from './handling';
 import { boundAdapters, contentOf, planRun, type RunFacts } from './plan';
 
@@ -22,8 +21,8 @@ export const NO_FACTS: RunFacts = {
   flags: [],
 };
 
-function survey(run: Run, policy: Policy, context: Context) {
-  const facts = { ...NO_FACTS, ...(context.facts as Partial<RunFacts> | undefined) };
+function survey(run: Run, policy: Policy, context: ContextWith<RunFacts>) {
+  const facts = { ...NO_FACTS, ...context.facts };
   const plan = planRun(run, facts, policy.runs, boundAdapters(context.agent, policy.runs));
   const adapters = plan.adapter ? [plan.adapter] : [];
   return { facts, plan, governance: { adapters, policies: facts.policies, settings: policy.runs } };
@@ -153,7 +152,7 @@ function replacementsForRecord(governance: Governance): Replacements {
   return { secrets: 'mask', pii: how('pii'), financial: how('financial') };
 }
 
-export const runJudge: Judge<Run> = {
+export const runJudge: Judge<Run, RunFacts, RunPlan> = {
   action: ({ goal, session_id, parent_id, agent_id, ask, ...action }) => action as JsonObject,
 
   text: (run) => run.request,
@@ -175,9 +174,8 @@ export const runJudge: Judge<Run> = {
   judge(run, policy, context) {
     const { facts, plan, governance } = survey(run, policy, context);
     const { intent, adapter } = plan;
-    const detail = plan as unknown as JsonObject;
     if (!intent || !adapter)
-      return { summary: 'A run that has no adapter.', findings: [refusal(run, plan)], detail };
+      return { summary: 'A run that has no adapter.', findings: [refusal(run, plan)], detail: plan };
     return {
       summary: `Starts a run: ${intent.intent}, on "${adapter.title}".`,
       findings: [
@@ -185,7 +183,7 @@ export const runJudge: Judge<Run> = {
         ...redactionFindings(facts, adapter, governance),
         ...flagFindings(plan),
       ],
-      detail,
+      detail: plan,
     };
   },
 };

@@ -17,7 +17,7 @@ import {
 } from '@/lib/gateway/apps/status';
 import type { Frame } from '@/lib/wire/frames';
 import type { Replay, ReplayAction } from '@/lib/wire/geometra';
-import { LATEST, type Session, sessionOf, sightOf, traceOf } from './trace';
+import { LATEST, sessionOf, sightOf, type TracedSession, traceOf } from './trace';
 import { viewing } from './views';
 
 /** Requested, approved, and how it ended. */
@@ -77,7 +77,7 @@ const framesOf = ({ frame_asked, frame_claimed, frame_after }: ActionRow) => [
   frame_after,
 ];
 
-async function latestFrames(tx: Tx, { app, id }: Session): Promise<number[]> {
+async function latestFrames(tx: Tx, { app, id }: TracedSession): Promise<number[]> {
   const rows = await tx
     .select({ seq: appFrames.seq })
     .from(appFrames)

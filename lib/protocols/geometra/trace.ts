@@ -10,7 +10,7 @@ import type { PendingApproval, Trace } from '@/lib/wire/geometra';
 
 export const LATEST = 100;
 
-export interface Session {
+export interface TracedSession {
   app: string;
   id: string;
   /** Absent until something has happened in it. */
@@ -18,7 +18,7 @@ export interface Session {
 }
 
 /** The named session, or else the app's current one. */
-export async function sessionOf(tx: Tx, app: string, named?: string): Promise<Session> {
+export async function sessionOf(tx: Tx, app: string, named?: string): Promise<TracedSession> {
   const id = named ?? (await findApp(tx, app))?.session_id ?? app;
   const [row] = await tx
     .select()
@@ -38,7 +38,7 @@ export function sightOf(actor: Actor, requestId?: string): { events?: SQL; reque
 
 export async function traceOf(
   tx: Tx,
-  session: Session,
+  session: TracedSession,
   where: SQL | undefined,
   limit = LATEST,
 ): Promise<Trace> {

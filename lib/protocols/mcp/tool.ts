@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/auth/actor';
-import type { Scope } from '@/lib/core/vocabulary';
+import type { KeyScope } from '@/lib/core/vocabulary';
 import { appName } from '@/lib/wire/kinds/app-action';
 import { commonFields } from '@/lib/wire/kinds/common';
 
@@ -24,7 +24,7 @@ export interface Tool<Input extends z.ZodType = z.ZodType> {
   name: string;
   description: string;
   /** A key needs one of them to see the tool, and to call it. */
-  scopes: Scope[];
+  scopes: KeyScope[];
   readOnly?: boolean;
   input: Input;
   /** Returns what to send as JSON text. */
