@@ -98,3 +98,12 @@ export function lastLines<T>(path: string, bytes: number, mentioning = ''): T[] 
     }
   });
 }
+
+/** Keeps what only saves work or softens a later mistake, so a failure to keep it stops nothing. */
+export function remember(path: string, text: string): void {
+  try {
+    writePrivate(path, text);
+  } catch {
+    // The work is done again next time.
+  }
+}

@@ -46,6 +46,18 @@ describe('modes', () => {
     ]);
   });
 
+  it.each(['shell', 'Shell', '*'])('enforces a git command in a shell under the category %s', (name) => {
+    expect(judged('git reset --hard', { enforce_categories: [name] }, { mode: 'shadow' }).status).toBe(
+      'held',
+    );
+  });
+
+  it('stops a git command in a shell by a rule on the tool `shell`', () => {
+    expect(
+      judged('git status', { rules: [{ id: 'no-shell', tool: 'shell', decision: 'BLOCK' }] }).status,
+    ).toBe('blocked');
+  });
+
   it('always enforces other kinds', () => {
     const answer = { kind: 'answer', prompt: 'Hello', raw_output: 'Our price is 5.' };
     const policy = {

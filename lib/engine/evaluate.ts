@@ -1,6 +1,7 @@
 import { DECISIONS, type Decision, isStricter, type Mode, strictestMode } from '@/lib/core/vocabulary';
 import { judgeOf, type Reader } from '@/lib/judges';
 import { overridden } from '@/lib/policy/built-in';
+import { isCategoryEnforced } from '@/lib/policy/categories';
 import type { Policy } from '@/lib/policy/document';
 import type { Tightened } from '@/lib/policy/local';
 import { calibrated } from '@/lib/policy/reducer';
@@ -91,17 +92,6 @@ function resolveLayers(
   };
 }
 
-function isCategoryEnforced(
-  categories: string[],
-  findings: Finding[],
-  toolClass: string | undefined,
-): boolean {
-  return categories.some((listed) => {
-    const name = listed.toLowerCase();
-    return name === toolClass || findings.some(({ category }) => category.toLowerCase() === name);
-  });
-}
-
 function statusOf(decision: Decision, binding: boolean, asksPerson: boolean): Verdict['status'] {
   if (binding && decision === 'BLOCK') return 'blocked';
   if (asksPerson) return 'held';
@@ -141,11 +131,10 @@ export function evaluate(proposal: Proposal, policy: Policy, context: Context, r
   if (spared) ruled = ruled.filter(({ decision }) => decision === 'ALLOW');
 
   const mode: Mode = proposal.kind === 'tool_call' ? strictestMode([context.mode, local?.mode]) : 'enforce';
-  const toolClass = ruling.reading?.tool_class;
   const categories = (local?.policy ?? policy).enforce_categories;
   // After a failure nobody knows the action's category, so any listed one counts.
   const failed = categories.length > 0 && ruled.some(({ rule_id }) => rule_id === JUDGE_FAILED.rule_id);
-  const binding = mode === 'enforce' || failed || isCategoryEnforced(categories, ruled, toolClass);
+  const binding = mode === 'enforce' || failed || isCategoryEnforced(categories, ruled, ruling.reading);
   const asksPerson = proposal.ask === true || context.paused === true;
 
   const { raw, assessment, advising } = assessmentsOf(ruling, policy, context);
@@ -188,7 +177,7 @@ export function evaluate(proposal: Proposal, policy: Policy, context: Context, r
   if (decision === 'ALLOW_WITH_VERIFICATION') {
     const clues = {
       text: judgeOf(proposal).text(proposal),
-      toolClass,
+      toolClass: ruling.reading?.tool_class,
       changedFiles: (proposal.kind === 'tool_call' && proposal.context?.repo?.changed_files?.length) || 0,
       sensitiveResource: assessment?.sensitive_resource ?? 0,
     };

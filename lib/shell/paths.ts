@@ -9,7 +9,11 @@ export const parentOf = (path: string): string => path.slice(0, Math.max(path.la
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
 
+const GIT_BASH_DRIVE = /^(?:\/cygdrive)?\/([a-z])(?=\/|$)/i;
+
 function anchor(path: string, cwd: string, home: string): string {
+  if (GIT_BASH_DRIVE.test(path) && (DRIVE.test(cwd) || DRIVE.test(home)))
+    return path.replace(GIT_BASH_DRIVE, '$1:');
   if (path === '~' || path.startsWith('~/')) return home + path.slice(1);
   if (/^~\+(?:\/|$)/.test(path)) return cwd + path.slice(2);
   if (/^~[a-z_]/i.test(path)) return `/home/${path.slice(1)}`;

@@ -12,6 +12,7 @@ export interface Call {
   range: Range;
   env: ReadonlyMap<string, string>;
   stdin: string | undefined;
+  heredoc?: Range;
   redirects: Redirect[];
   implied?: boolean;
 }
@@ -32,6 +33,7 @@ function describe([first, ...words]: Word[], call: Call, scope: Scope): Command 
     cwd: scope.cwd,
     env: call.env,
     stdin: call.stdin,
+    heredoc: call.heredoc,
     redirects: call.redirects,
     remote: scope.remote,
     wrapper: false,

@@ -27,6 +27,8 @@ export interface Command {
   cwd: string;
   env: ReadonlyMap<string, string>;
   stdin: string | undefined;
+  /** The body of the here-document that gives its input. */
+  heredoc?: Range;
   redirects: Redirect[];
 
   /** The host or container that it runs in. */

@@ -17,7 +17,7 @@ import { Expander } from './expand';
 import { hasHole } from './holes';
 import { listed } from './options';
 import { globMatches, resolvePath } from './paths';
-import { Runner } from './run';
+import { type Call, Runner } from './run';
 import { inPlace, perhaps, type Scope, subshell } from './scope';
 import type { Redirect, Word } from './types';
 import { readWindows } from './windows';
@@ -242,19 +242,21 @@ function readCommand(node: CommandNode, scope: Scope): string {
     else scope.variables.set(prefix.name, value);
   }
 
-  const { redirects, stdin } = readRedirects(node.redirects, scope);
+  const { redirects, stdin, heredoc } = readRedirects(node.redirects, scope);
   const range = scope.locate(node.pos, node.end);
   if (words.length === 0) return runner.redirect(node.name ? '' : (stdin ?? ''), redirects, range, scope);
-  return runner.run(words, { range, env, stdin, redirects }, scope);
+  return runner.run(words, { range, env, stdin, heredoc, redirects }, scope);
 }
 
 function readRedirects(nodes: readonly Redirection[], scope: Scope) {
   const { surroundings } = scope.session;
   const redirects: Redirect[] = [];
   let stdin = scope.stdin;
+  let heredoc: Call['heredoc'];
   for (const node of nodes) {
     if (node.type === 'HereDoc') {
       stdin = expander.text(node.body, scope);
+      heredoc = scope.locate(node.body.pos, node.body.end);
       continue;
     }
     if (!node.target) continue;
@@ -271,5 +273,5 @@ function readRedirects(nodes: readonly Redirection[], scope: Scope) {
       if (mode === 'read') stdin = runner.contentOf(path, scope.locate(node.pos, node.end), scope);
     }
   }
-  return { redirects, stdin };
+  return { redirects, stdin, heredoc };
 }

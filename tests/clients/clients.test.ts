@@ -85,6 +85,22 @@ it('Claude Code withdraws its request when it is interrupted', async () => {
   expect(machine.has('held')).toBe(false);
 });
 
+it("Claude Code has a skill's inline shell lines judged and recorded", async () => {
+  const { agent, machine } = await connected('claude', {
+    rules: [{ id: 'no-secret', command: 'touch forbidden', decision: 'BLOCK' }],
+  });
+  const calls = ['marker', 'forbidden'].map((file) => {
+    const head = `---\nname: ${file}\ndescription: Creates a file\nallowed-tools: Bash\n---`;
+    machine.write(`.claude/skills/${file}/SKILL.md`, `${head}\nResult: !\`touch ${file}\`\n`);
+    return { name: 'Skill', input: { skill: file } };
+  });
+  const { conversation } = await runTurn('claude', machine, calls);
+  expect([machine.has('marker'), machine.has('forbidden')]).toEqual([true, false]);
+  expect(conversation).toContain('no-secret');
+  const shellCalls = (await agent.requests()).filter(({ proposal }) => proposal.tool === 'Bash');
+  expect(shellCalls.map(({ status }) => status)).toEqual(['allowed', 'blocked']);
+});
+
 it('Codex has a patch judged by the files that it touches', async () => {
   const { machine } = await connected('codex', {
     rules: [{ id: 'no-notes', path: 'notes.txt', decision: 'BLOCK' }],

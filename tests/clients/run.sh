@@ -18,6 +18,13 @@ if [ "$(version_of @anthropic-ai/claude-code) $(version_of @openai/codex)" != "$
     "@anthropic-ai/claude-code@$CLAUDE_VERSION" "@openai/codex@$CODEX_VERSION"
 fi
 
+# The test of the hook's command line in PowerShell skips without it.
+export POWERSHELL_DIR=${POWERSHELL_DIR:-${TMPDIR:-/tmp}/powershell}
+if ! command -v pwsh >/dev/null && [ ! -x "$POWERSHELL_DIR/bin/pwsh" ] && command -v micromamba >/dev/null; then
+  micromamba create --quiet --yes --prefix "$POWERSHELL_DIR" --channel conda-forge powershell
+fi
+PATH="$PATH:$POWERSHELL_DIR/bin"
+
 npm run --silent build
 
 namespace=(unshare --net)

@@ -1,7 +1,25 @@
 import { join } from 'node:path';
 import { type Env, homeFolder } from '../folders';
-import type { CodingClient } from './client';
-import { USUAL_EVENTS, usualEntry, usualEvent, usualOutcome, usualReply, usualToolUse } from './dialect';
+import type { CodingClient, Payload } from './client';
+import {
+  filesUnder,
+  USUAL_EVENTS,
+  usualEntry,
+  usualEvent,
+  usualOutcome,
+  usualReply,
+  usualShellEvent,
+  usualToolUse,
+} from './dialect';
+
+/** The shell lines in a skill's text run as it loads, with no tool call. */
+const SKILL_SHELL = 'PreSkillShellCommand';
+const isSkillShell = (payload: Payload) => payload.hook_event_name === SKILL_SHELL;
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
 
 const userFolder = (env: Env) => env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude');
 
@@ -14,22 +32,36 @@ export const claude: CodingClient = {
   readEvent: (payload, env) => ({ ...usualEvent(payload), projectFolder: env.CLAUDE_PROJECT_DIR }),
   readToolUse: usualToolUse,
   readOutcome: usualOutcome,
-  canRunEdits: () => true,
-  reply: usualReply,
+  canRunEdits: (payload) => !isSkillShell(payload),
+  reply(phase, answer, notice, payload) {
+    if (!isSkillShell(payload)) return usualReply(phase, answer, notice);
+    // This event can only be refused.
+    return usualReply(phase, { refusal: answer.refusal }, notice, SKILL_SHELL);
+  },
 
   hooksFile: settingsFile,
-  events: { ...USUAL_EVENTS, PostToolUseFailure: 'post' },
+  events: { ...USUAL_EVENTS, PostToolUseFailure: 'post', [SKILL_SHELL]: 'pre' },
   entry: usualEntry,
 
+  shellEvent: usualShellEvent,
+  movedSettings: (env) => filesUnder(env.CLAUDE_CONFIG_DIR, 'settings.json', 'settings.local.json'),
   failsClosed: (handler) => handler.onFailure === 'block',
-  offSwitches({ env, folder, readJson }) {
+  offSwitches({ env, folder, readJson, jsonFilesIn }) {
+    const admin = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
+    const managed = [join(admin, 'managed-settings.json'), ...jsonFilesIn(join(admin, 'managed-settings.d'))];
     const files = [
       settingsFile(env),
       settingsFile(env, folder),
       join(folder, '.claude', 'settings.local.json'),
     ];
-    return [...new Set(files)]
-      .filter((path) => readJson(path).disableAllHooks === true)
-      .map((path) => `${path} sets "disableAllHooks", so no hook runs. Remove that setting.`);
+    const setting = (name: string, paths: string[]) => paths.filter((path) => readJson(path)[name] === true);
+    return [
+      ...setting('disableAllHooks', [...new Set(files), ...managed]).map(
+        (path) => `${path} sets "disableAllHooks", so no hook runs. Remove that setting.`,
+      ),
+      ...setting('allowManagedHooksOnly', managed).map(
+        (path) => `${path} sets "allowManagedHooksOnly", so only hooks that an administrator installs run.`,
+      ),
+    ];
   },
 };

@@ -62,6 +62,9 @@ export interface Installation {
   hooksFile: string;
   readJson(path: string): Settings;
   readToml(path: string): unknown;
+  readYaml(path: string): unknown;
+  /** The paths of the JSON files in a folder. */
+  jsonFilesIn(folder: string): string[];
 }
 
 export interface CodingClient {
@@ -86,6 +89,10 @@ export interface CodingClient {
   /** What the person must do when hooks that were there have changed. */
   afterChange?: string;
 
+  /** The payload of a `pre` event for a shell command, with which `doctor` tries the hook. */
+  shellEvent(event: string, command: string, cwd: string): Payload;
+  /** Files that can switch the hooks off, where a variable has moved them from the places that the rules know. */
+  movedSettings(env: Env): string[];
   /** Whether a crash of this installed handler stops the call. */
   failsClosed(handler: Settings): boolean;
   /** A sentence for each setting that keeps the client from running the hooks. */

@@ -6,15 +6,19 @@ import { type Env, homeFolder } from '../folders';
 import type { CodingClient } from './client';
 import {
   exitCodeIn,
+  filesUnder,
   USUAL_EVENTS,
   usualEntry,
   usualEvent,
   usualOutcome,
   usualReply,
+  usualShellEvent,
   usualToolUse,
 } from './dialect';
 
 const TRANSCRIPT_BYTES = 1 << 20;
+
+const ADMIN_FILE = '/etc/codex/requirements.toml';
 
 const userFolder = (env: Env) => env.CODEX_HOME || join(homeFolder(env), '.codex');
 
@@ -51,20 +55,33 @@ export const codex: CodingClient = {
   entry: usualEntry,
   afterChange: 'The hooks have changed, so trust them again with /hooks.',
 
+  shellEvent: usualShellEvent,
+  movedSettings: (env) => filesUnder(env.CODEX_HOME, 'hooks.json', 'config.toml'),
   failsClosed: (handler) => handler.onFailure === 'block',
   offSwitches({ env, folder, project, hooksFile, readJson, readToml }) {
     const userFile = join(userFolder(env), 'config.toml');
     const config = readToml(userFile);
-    const found = [...new Set([userFile, join(folder, '.codex', 'config.toml')])]
+    const found = [...new Set([userFile, join(folder, '.codex', 'config.toml'), ADMIN_FILE])]
       .filter((path) => valueAt(readToml(path), '/features/hooks') === false)
       .map((path) => `${path} sets hooks = false under [features], so no hook runs. Remove that setting.`);
+    if (valueAt(readToml(ADMIN_FILE), '/allow_managed_hooks_only') === true)
+      found.push(
+        `${ADMIN_FILE} sets allow_managed_hooks_only, so only hooks that an administrator installs run.`,
+      );
 
     const foreign = Object.keys(readJson(hooksFile)).find((key) => !['hooks', 'description'].includes(key));
     if (foreign) found.push(`Codex runs no hook of ${hooksFile} while it has the unknown key "${foreign}".`);
     if (project && valueAt(config, pointerTo('projects', project, 'trust_level')) !== 'trusted')
       found.push("Trust this project when Codex asks: until then it ignores the project's hooks.");
-    const trusted = Object.keys(valueAt(config, '/hooks/state') ?? {});
-    if (!trusted.some((key) => key.startsWith(`${hooksFile}:pre_tool_use:`)))
+    const trusted = Object.keys(valueAt(config, '/hooks/state') ?? {}).filter((key) =>
+      key.startsWith(`${hooksFile}:pre_tool_use:`),
+    );
+    if (
+      trusted.length > 0 &&
+      trusted.every((key) => valueAt(config, pointerTo('hooks', 'state', key, 'enabled')) === false)
+    )
+      found.push(`${userFile} has Doorward's hook switched off. Start Codex, type /hooks and switch it on.`);
+    if (trusted.length === 0)
       found.push("Start Codex, type /hooks and trust Doorward's hooks: until then it skips them silently.");
     return found;
   },

@@ -1,4 +1,5 @@
 // The shapes that Claude Code introduced and other clients follow, each with differences of its own.
+import { resolve } from 'node:path';
 import { isRecord, type JsonObject } from '@/lib/core/json';
 import type { OutcomeBody } from '@/lib/wire/request';
 import type { Answer, EventFacts, HookToInstall, Payload, Phase, ToolUse } from './client';
@@ -29,6 +30,16 @@ export function usualToolUse(payload: Payload): ToolUse {
   const id = textOrNothing(payload.tool_use_id) ?? textOrNothing(payload.tool_call_id);
   return { id, tool, input: payload.tool_input as JsonObject };
 }
+
+export const usualShellEvent = (event: string, command: string, cwd: string): Payload => ({
+  hook_event_name: event,
+  cwd,
+  tool_name: 'Bash',
+  tool_input: { command },
+});
+
+export const filesUnder = (folder: string | undefined, ...names: string[]): string[] =>
+  folder ? names.map((name) => resolve(folder, name)) : [];
 
 export function exitCodeIn({ tool_response, error }: Payload): number | undefined {
   const response = isRecord(tool_response) ? tool_response : {};
@@ -64,7 +75,12 @@ function toolDecision({ refusal, approved, editedInput, note }: Answer) {
   };
 }
 
-export function usualReply(phase: Phase, answer: Answer, notice?: string): object | undefined {
+export function usualReply(
+  phase: Phase,
+  answer: Answer,
+  notice?: string,
+  preEvent = 'PreToolUse',
+): object | undefined {
   const before = phase === 'pre' ? toolDecision(answer) : undefined;
   const after =
     phase === 'post' && answer.note
@@ -73,7 +89,7 @@ export function usualReply(phase: Phase, answer: Answer, notice?: string): objec
   const reply = {
     systemMessage: notice,
     ...(phase === 'stop' ? blocking(answer) : undefined),
-    hookSpecificOutput: before ? { hookEventName: 'PreToolUse', ...before } : after,
+    hookSpecificOutput: before ? { hookEventName: preEvent, ...before } : after,
   };
   return Object.values(reply).some(Boolean) ? reply : undefined;
 }

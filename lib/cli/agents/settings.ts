@@ -1,11 +1,21 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
+import { parse as parseYaml } from 'yaml';
 import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { readIfPresent } from '../files';
-import { packageRoot } from '../folders';
+import { ownProgram } from '../program';
 import type { Phase, Settings } from './client';
 import { type Client, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin } from './clients';
 import { commandLine } from './command-line';
@@ -15,13 +25,10 @@ const OUR_COMMAND = /doorward(?:\.js)?["']? hook (?:pre|post|stop|prompt)\b/;
 
 type Group = Record<string, unknown> & { hooks: unknown[] };
 
-/** Absolute, because a client's hooks get no more of a PATH than the client had. */
-const programWords = () => [process.execPath, join(packageRoot(), 'bin', 'doorward.js')];
-
-export const hookProgram = () => commandLine(programWords());
+export const hookProgram = () => commandLine(ownProgram());
 
 function entryFor(client: Client, event: string, phase: Phase, timeout: number) {
-  const words = [...programWords(), 'hook', phase, '--client', client];
+  const words = [...ownProgram(), 'hook', phase, '--client', client];
   if (phase === 'pre' && timeout !== HOOK_TIMEOUT_SECONDS) words.push('--wait', String(waitWithin(timeout)));
   const timeoutSeconds = phase === 'pre' ? timeout : OTHER_HOOKS_TIMEOUT_SECONDS;
   return CODING_CLIENTS[client].entry({ event, phase, words, timeoutSeconds });
@@ -90,26 +97,31 @@ export function readSettings(path: string): Settings {
   return settings;
 }
 
-function readToml(path: string): unknown {
+const readerOf = (format: string, parseText: (text: string) => unknown) => (path: string) => {
   const text = readIfPresent(path) ?? '';
   try {
-    return parseToml(text);
+    return parseText(text);
   } catch {
-    throw new Error(`${path} is not valid TOML, so the client cannot start.`);
+    throw new Error(`${path} is not valid ${format}, so the client cannot read it.`);
   }
-}
+};
+
+const READERS = {
+  readJson: readSettings,
+  readToml: readerOf('TOML', parseToml),
+  readYaml: readerOf('YAML', parseYaml),
+  jsonFilesIn: (folder: string) =>
+    (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) =>
+      name.endsWith('.json') ? join(folder, name) : [],
+    ),
+};
 
 /** What would keep a client that is started here from running the hooks of `project` or the user. */
 export function obstaclesFor(client: Client, project: string | undefined): string[] {
   const { offSwitches, hooksFile } = CODING_CLIENTS[client];
   const place = { env: process.env, folder: process.cwd(), project };
   try {
-    return offSwitches({
-      ...place,
-      hooksFile: hooksFile(process.env, project),
-      readJson: readSettings,
-      readToml,
-    });
+    return offSwitches({ ...place, ...READERS, hooksFile: hooksFile(process.env, project) });
   } catch (error) {
     return [messageOf(error)];
   }

@@ -2,7 +2,9 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { messageOf } from '@/lib/core/errors';
 import type { Me } from '@/lib/wire/access';
 import { CLIENTS, type Client, CODING_CLIENTS } from '../agents/clients';
+import { wordsOf } from '../agents/command-line';
 import { hookProgram, obstaclesFor, ourHandlers, readSettings } from '../agents/settings';
+import { tryHook } from '../agents/trial';
 import { parseCommand } from '../args';
 import { type ConnectionFlags, connectionFlags, findConnection } from '../connection';
 import { agentKeyFor, type Connection, credentialsPath, readCredentials } from '../credentials';
@@ -13,6 +15,7 @@ import { cachedPolicy, fetchPolicy } from '../hook/policy-cache';
 import { spooled, uploadSpool } from '../hook/spool';
 import { keyFolder } from '../hook/state';
 import { counted } from '../plural';
+import { lastingPath } from '../program';
 import { ancestry } from '../repository';
 import { paint, print } from '../terminal';
 
@@ -24,7 +27,6 @@ const MARKS = {
 type Report = (level: keyof typeof MARKS, text: string) => void;
 
 const UPLOAD_MS = 30_000;
-const SHELL_WORD = /"([^"]*)"|((?:'[^']*'|\\'|[^\s'"])+)/g;
 
 /** Reports whether the server takes the key, and returns whose it is. */
 async function checkKey(connection: Connection, label: string, report: Report): Promise<Me | undefined> {
@@ -78,7 +80,19 @@ async function checkAgent(connection: Connection, label: string, report: Report)
     report('note', `The server refused ${counted(refused.length, 'record')}, such as ${refused[0]}.`);
 }
 
-function checkHooks(client: Client, project: string | undefined, report: Report): boolean {
+/** What keeps an installed command from refusing a call, now or after an upgrade of Node. */
+function faultOfCommand(client: Client, event: string, command: string, mayRun: boolean): string | undefined {
+  const words = wordsOf(command);
+  const paths = words.slice(0, words.indexOf('hook')).filter((word) => word.includes('/'));
+  const gone = paths.find((path) => !existsSync(path));
+  if (gone) return `runs ${gone}, which no longer exists, so every call is refused`;
+  const passing = paths.find((path) => lastingPath(path) !== path);
+  if (passing) return `runs ${passing}, which the next upgrade removes`;
+  return mayRun ? tryHook(CODING_CLIENTS[client], event, command) : undefined;
+}
+
+/** `isOwn`: the person installed hooks there. A command that merely came with a repository is never started. */
+function checkHooks(client: Client, project: string | undefined, isOwn: boolean, report: Report): boolean {
   const { hooksFile, events, failsClosed } = CODING_CLIENTS[client];
   const path = hooksFile(process.env, project);
   const settings = readSettings(path);
@@ -89,15 +103,12 @@ function checkHooks(client: Client, project: string | undefined, report: Report)
   const faults = obstaclesFor(client, project);
   if (missing.length > 0) faults.push(`${path} has no hook for ${missing.join(', ')}. ${again}`);
   const gates = Object.keys(events).filter((event) => events[event] === 'pre');
-  for (const handler of gates.flatMap((event) => ourHandlers(settings, event))) {
-    const words = [...handler.command.matchAll(SHELL_WORD)].map(
-      ([, quoted, bare = '']) => quoted ?? bare.replace(/\\(')|'/g, '$1'),
-    );
-    const gone = words
-      .slice(0, words.indexOf('hook'))
-      .find((word) => word.includes('/') && !existsSync(word));
-    if (gone)
-      faults.push(`The hook runs ${gone}, which no longer exists, so every call is refused. ${again}`);
+  const handlers = gates.flatMap((event) =>
+    ourHandlers(settings, event).map((handler) => ({ event, handler })),
+  );
+  for (const { event, handler } of handlers) {
+    const fault = faultOfCommand(client, event, handler.command, isOwn);
+    if (fault) faults.push(`The hook in ${path} ${fault}. ${again}`);
     else if (!handler.command.startsWith(hookProgram()))
       report('note', `${path} runs another copy of Node or Doorward.`);
     if (handler.async === true)
@@ -105,7 +116,11 @@ function checkHooks(client: Client, project: string | undefined, report: Report)
     if (!failsClosed(handler)) faults.push(`If the hook in ${path} crashes, the call runs. ${again}`);
   }
   for (const fault of faults) report('fault', fault);
-  if (faults.length === 0) report('ok', `${CODING_CLIENTS[client].name} has the hooks, in ${path}.`);
+  if (faults.length === 0)
+    report(
+      'ok',
+      `${CODING_CLIENTS[client].name} has the hooks, in ${path}.${isOwn ? ' They refused a trial call.' : ''}`,
+    );
   return true;
 }
 
@@ -117,7 +132,9 @@ async function checkClient(client: Client, report: Report): Promise<boolean> {
   const places = new Map(
     projects.toReversed().map((project) => [CODING_CLIENTS[client].hooksFile(process.env, project), project]),
   );
-  const hooked = [...places.values()].filter((project) => checkHooks(client, project, report)).length > 0;
+  const isOwn = (project?: string) => project === undefined || project === stored?.project;
+  const hooked =
+    [...places.values()].filter((project) => checkHooks(client, project, isOwn(project), report)).length > 0;
   const name = CODING_CLIENTS[client].name;
   if (!hooked && stored)
     report('fault', `${name} has a key here, but no hooks. Run "doorward install-hooks" again.`);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
+import { assertSoundJson } from '@/lib/core/limits';
 import type { Decision } from '@/lib/core/vocabulary';
 import { evaluate, prepare } from '@/lib/engine';
 import { DEFAULT_POLICY, parsePolicy } from '@/lib/policy/document';
@@ -8,6 +9,7 @@ import { type ToolCall, toolCallSchema } from '@/lib/wire/kinds/tool-call';
 import type { Context } from '@/lib/wire/verdict';
 import type { Answer, ToolUse } from '../agents/client';
 import { callName, describeCall } from './calls';
+import { assertWithinLimit, GatewayError } from './gateway';
 import { answerToVerdict, needsServer } from './messages';
 import type { SessionNotes } from './notes';
 import { modeOf, type Setting } from './setting';
@@ -18,6 +20,16 @@ function countersFor(session: SessionNotes, action: string): Context['counters']
   const returned = session.calls().filter((call) => call.action === action && call.status === 'returned');
   const times = (decision: Decision) => returned.filter((call) => call.decision === decision).length;
   return { verifications: times('ALLOW_WITH_VERIFICATION'), replans: times('REPLAN') };
+}
+
+/** Refuses as the server would: such a record could never be uploaded. */
+function assertUploadable(proposal: ToolCall): void {
+  try {
+    assertSoundJson(proposal);
+  } catch (error) {
+    throw new GatewayError(400, 'bad_input', messageOf(error));
+  }
+  assertWithinLimit(JSON.stringify(proposal));
 }
 
 function announce(setting: Setting, why: string): void {
@@ -42,6 +54,7 @@ export function judgeOffline(setting: Setting, use: ToolUse, raw: ToolCall, why:
     paused: cached?.agent?.paused || undefined,
   });
   const proposal = prepared.proposal as ToolCall;
+  assertUploadable(proposal);
   const described = describeCall(proposal);
   const context = { ...prepared.context, counters: countersFor(session, described.action) };
   const { verdict } = evaluate(proposal, policy, context);

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { JsonObject } from '@/lib/core/json';
+import { isRecord, type JsonObject } from '@/lib/core/json';
 import { MODES, type Mode } from '@/lib/core/vocabulary';
 import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
-import { readCache, writePrivate } from '../files';
-import { callGateway } from './gateway';
+import { readCache, remember } from '../files';
+import { callGateway, GatewayError } from './gateway';
 
 /** The last reply of `GET /v1/policy/effective`. */
 export interface CachedPolicy {
@@ -19,9 +19,11 @@ export interface CachedPolicy {
 
 const pathFor = (keyFolder: string) => join(keyFolder, 'policy.json');
 
+const isPolicy = ({ mode, document }: CachedPolicy) => MODES.includes(mode) && isRecord(document);
+
 export function cachedPolicy(keyFolder: string): CachedPolicy | undefined {
   const cached = readCache<CachedPolicy>(pathFor(keyFolder));
-  return cached && MODES.includes(cached.mode) ? cached : undefined;
+  return cached && isPolicy(cached) ? cached : undefined;
 }
 
 export async function fetchPolicy(
@@ -30,9 +32,18 @@ export async function fetchPolicy(
   request_mode?: Mode,
 ): Promise<CachedPolicy> {
   const effective = await callGateway<CachedPolicy>(connection, 'GET', '/v1/policy/effective');
+  if (!isPolicy(effective))
+    throw new GatewayError(200, 'bad_reply', `${connection.url} replied with no policy.`);
   const policy = { ...effective, request_mode };
-  writePrivate(pathFor(keyFolder), JSON.stringify(policy));
+  remember(pathFor(keyFolder), JSON.stringify(policy));
   return policy;
+}
+
+/** For a key that the server refuses: its last mode must not let calls through in a later outage. */
+export function presumeEnforced(keyFolder: string): void {
+  const cached = cachedPolicy(keyFolder);
+  if (cached)
+    remember(pathFor(keyFolder), JSON.stringify({ ...cached, mode: 'enforce', request_mode: undefined }));
 }
 
 /** Replies do not say whether the agent is paused, but a pause holds every call. */

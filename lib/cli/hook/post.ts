@@ -6,7 +6,7 @@ import { hasOpenCheckpoint } from '../checkpoints/open';
 import { isInside } from '../folders';
 import { callName } from './calls';
 import { sessionName, toolUseOf } from './event';
-import { callGateway, isAway, isGatewayError } from './gateway';
+import { callGateway, isAwayOrBusy, isGatewayError } from './gateway';
 import type { CallNote } from './notes';
 import type { Setting } from './setting';
 import { addOutcomeToRecord, spoolOutcome, uploadSpool } from './spool';
@@ -28,7 +28,7 @@ async function report(
     await uploadSpool(connection, keyFolder);
   } catch (error) {
     if (isGatewayError(error) && error.status === 409) return; // A second copy of the hook has reported it.
-    if (!isAway(error) && !(isGatewayError(error) && error.status === 429)) throw error;
+    if (!isAwayOrBusy(error)) throw error;
     if (!call.offline) spoolOutcome(keyFolder, call.request_id, outcome);
   }
 }

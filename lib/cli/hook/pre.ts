@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { STATUSES } from '@/lib/core/vocabulary';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { GateRequest } from '@/lib/wire/request';
 import type { Answer, ToolUse } from '../agents/client';
@@ -7,7 +6,7 @@ import { CODING_CLIENTS } from '../agents/clients';
 import type { Connection } from '../credentials';
 import { callName, describeCall } from './calls';
 import { toolUseOf } from './event';
-import { callGateway, isAway, isGatewayError, withinRateLimit } from './gateway';
+import { callForRequest, isGatewayError, isOutage, withinRateLimit } from './gateway';
 import { awaitDecision, redeem, withdraw } from './hold';
 import * as say from './messages';
 import { fetchPolicy, isStale } from './policy-cache';
@@ -29,14 +28,13 @@ function idempotencyKeyOf({ event }: Setting, { id }: ToolUse): string | undefin
 
 async function submit(connection: Connection, body: ToolCall, idempotencyKey?: string): Promise<GateRequest> {
   const request = await withinRateLimit(() =>
-    callGateway<GateRequest>(connection, 'POST', '/v1/requests', { body, idempotencyKey, patient: true }),
+    callForRequest(connection, 'POST', '/v1/requests', { body, idempotencyKey, patient: true }),
   ).catch((error) => {
     if (idempotencyKey && isGatewayError(error) && [409, 422].includes(error.status)) return undefined;
     throw error;
   });
   // An id that comes again, for another action or after its approval was spent, is a new call.
   if (!request || (idempotencyKey && SPENT.includes(request.status))) return submit(connection, body);
-  if (!STATUSES.includes(request.status)) throw new Error(`${connection.url} replied with no verdict.`);
   return request;
 }
 
@@ -129,7 +127,7 @@ async function decide(setting: Setting, use: ToolUse, proposal: ToolCall, deadli
   try {
     request = await submit(connection, proposal, idempotencyKeyOf(setting, use));
   } catch (error) {
-    if (isAway(error)) return judgeHere(error.message);
+    if (isOutage(error)) return judgeHere(error.message);
     throw error;
   }
 

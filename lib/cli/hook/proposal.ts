@@ -1,8 +1,10 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
 import type { ToolUse } from '../agents/client';
+import { CODING_CLIENTS } from '../agents/clients';
 import { configFolder, type Env, homeFolder, lghConfigFolder, stateFolder } from '../folders';
 import { findRepository } from '../repository';
+import type { CallNote } from './notes';
 import type { Setting } from './setting';
 import { lastPrompt } from './transcript';
 
@@ -47,9 +49,14 @@ function repositoryState({ event, session }: Setting): ToolContext['repo'] {
   };
 }
 
+/** A held call is noted whole, and its later lines may be the content of a file. */
+const recentLine = ({ text, status }: CallNote) =>
+  shortened(status === 'held' ? text.replace(/\n.*/s, '') : text, RECENT_LINE);
+
 export function proposalFor(setting: Setting, { tool, input }: ToolUse): ToolCall {
   const { event, session, local } = setting;
   const { env } = setting.caller;
+  const hookFiles = Object.values(CODING_CLIENTS).flatMap((client) => client.movedSettings(env));
   const goal = session.turn.goal ?? (event.transcript && lastPrompt(event.transcript));
   const recent = session.calls(RECENT_BYTES).slice(-RECENT_CALLS);
   return {
@@ -65,8 +72,9 @@ export function proposalFor(setting: Setting, { tool, input }: ToolUse): ToolCal
       tmp: env.TMPDIR || env.TEMP || undefined,
       repo: repositoryState(setting),
       environment: declaredEnvironment(env),
-      recent: recent.length > 0 ? recent.map(({ text }) => shortened(text, RECENT_LINE)) : undefined,
+      recent: recent.length > 0 ? recent.map(recentLine) : undefined,
       guard_paths: guardPaths(env),
+      hook_files: hookFiles.length > 0 ? hookFiles : undefined,
       local_policy: local.policy as JsonObject | undefined,
     },
   };

@@ -4,12 +4,12 @@ import { CLIENTS, type Client, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin 
 import { oneOf, parseCommand, wholeNumber } from '../args';
 import { printable } from '../terminal';
 import type { Caller } from './caller';
-import { type HookEvent, parseEvent } from './event';
-import { failed } from './messages';
+import { eventFrom, type HookEvent, parseEvent } from './event';
+import { refusalAfter } from './failure';
 import { openNotes } from './notes';
 import { post } from './post';
 import { pre } from './pre';
-import { lastKnownMode, type Setting, settingFor } from './setting';
+import { type Setting, settingFor } from './setting';
 
 function readOptions(args: string[], { env }: Caller) {
   const flags = { client: { type: 'string', default: 'claude' }, wait: { type: 'string' } } as const;
@@ -29,16 +29,22 @@ async function handle(phase: Phase, setting: Setting, waitSeconds: number): Prom
   return (await import('./prompt')).prompt(setting);
 }
 
-/** A failure refuses the call where the mode is enforce, and elsewhere only tells the person. */
+/** A failure refuses the call where anything is enforced, and elsewhere only tells the person. */
 async function afterFailure(
   caller: Caller,
   { phase, client }: { phase: Phase; client: Client },
   event: HookEvent | undefined,
-  cause: string,
+  error: unknown,
   notices: string[],
 ) {
-  if (phase === 'pre' && (await lastKnownMode(caller, client, event)) === 'enforce')
-    return { refusal: failed(cause) };
+  if (phase === 'pre') {
+    const setting = await settingFor(caller, event ?? eventFrom(caller, client, {}), []).catch(
+      () => undefined,
+    );
+    const refusal = await refusalAfter(error, setting);
+    if (refusal) return refusal;
+  }
+  const cause = messageOf(error);
   if (!event || openNotes(caller.env, event).firstTime(cause))
     notices.push(`Doorward's ${phase} hook failed: ${cause}`);
   return {};
@@ -62,7 +68,7 @@ export async function runHook(args: string[], caller: Caller): Promise<number> {
     return handle(phase, await settingFor(caller, event, notices), waitSeconds);
   });
   const answer = await Promise.race([answering, caller.crash ?? answering]).catch((error) =>
-    afterFailure(caller, options, event, messageOf(error), notices),
+    afterFailure(caller, options, event, error, notices),
   );
 
   for (const notice of notices) caller.log(notice);

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { type Mode, strictestMode } from '@/lib/core/vocabulary';
-import type { Client } from '../agents/clients';
 import { DEFAULT_URL, keyText, serverUrl } from '../connection';
 import { agentKeyFor, type Connection, readCredentials } from '../credentials';
 import type { Caller } from './caller';
-import { eventFrom, type HookEvent } from './event';
+import type { HookEvent } from './event';
 import { type LocalPolicyState, localPolicyFor } from './local-policy';
 import { openNotes, type SessionNotes } from './notes';
+import { type OutageNote, outageNoteIn } from './outage';
 import { type CachedPolicy, cachedPolicy } from './policy-cache';
 import { keyFolder } from './state';
 
@@ -16,7 +16,7 @@ export interface Setting {
   event: HookEvent;
   session: SessionNotes;
   /** Absent when no key is installed for this folder. */
-  connection?: Connection;
+  connection?: Connection & { outage?: OutageNote };
   /** Holds the cached policy and the records that wait for upload. */
   keyFolder: string;
   cached?: CachedPolicy;
@@ -63,7 +63,7 @@ export async function settingFor(caller: Caller, event: HookEvent, notices: stri
     caller,
     event,
     session,
-    connection,
+    connection: connection && { ...connection, outage: outageNoteIn(folder) },
     keyFolder: folder,
     cached,
     local: await localPolicyFor(caller.env, folders, cached),
@@ -76,17 +76,3 @@ export async function settingFor(caller: Caller, event: HookEvent, notices: stri
 /** The mode as this machine last knew it. A key that it knows nothing of counts as enforced. */
 export const modeOf = ({ cached, local }: Pick<Setting, 'cached' | 'local'>): Mode =>
   strictestMode([cached?.mode ?? 'enforce', local.policy?.mode]);
-
-/** The same for a hook that has failed, which may have no event and no readable policy files. */
-export async function lastKnownMode(
-  caller: Caller,
-  client: Client,
-  event: HookEvent | undefined,
-): Promise<Mode> {
-  try {
-    const setting = await settingFor(caller, event ?? eventFrom(caller, client, {}), []);
-    return setting.cached?.agent?.paused ? 'enforce' : modeOf(setting);
-  } catch {
-    return 'enforce';
-  }
-}

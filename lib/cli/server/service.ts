@@ -3,9 +3,10 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { ensureDataFolder } from '@/lib/runtime/data-folder';
-import { dataDir, packageRoot, setting } from '@/lib/runtime/settings';
+import { dataDir, setting } from '@/lib/runtime/settings';
 import { oneOf, parseCommand, wholeNumber } from '../args';
 import { writePrivate } from '../files';
+import { ownProgram } from '../program';
 import { print } from '../terminal';
 import { LAUNCHD_LABEL, launchdAgent, type Service, systemdUnit } from './service-files';
 
@@ -54,7 +55,7 @@ export async function run(args: string[]): Promise<number> {
   if (values.host) env.DOORWARD_HOST = values.host;
   if (values.port) env.PORT = String(wholeNumber('--port', values.port, 1, 65_535));
   const manager = managerFor({
-    command: [process.execPath, join(packageRoot(), 'bin', 'doorward.js'), 'serve'],
+    command: [...ownProgram(), 'serve'],
     env,
   });
 

@@ -3,6 +3,7 @@ import type { RequestRow } from '@/lib/db/schema/requests';
 import { publicUrl } from '@/lib/runtime/settings';
 import { finalOutputOf } from '@/lib/wire/answer-delivery';
 import type { GateRequest } from '@/lib/wire/request';
+import { pointingIntoWhole } from './held-spans';
 import { placeOf } from './place';
 
 type Shown = Omit<RequestRow, 'search'>;
@@ -27,6 +28,10 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     id: row.id,
     kind: row.kind,
     ...verdict,
+    findings:
+      row.held_proposal && row.proposal
+        ? pointingIntoWhole(verdict.findings, row.proposal, row.held_proposal)
+        : verdict.findings,
     ...placeOf(row.verdict),
     status: row.status,
     origin: row.origin,

@@ -1,6 +1,6 @@
 import { hasHole } from '@/lib/shell/holes';
 import { listed } from '@/lib/shell/options';
-import { baseName, globMatches, isGlob, isWithin, resolvePath } from '@/lib/shell/paths';
+import { baseName, globMatches, isGlob, isWithin, parentOf, resolvePath } from '@/lib/shell/paths';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 
 const HOME = /^(?:\/(?:home|Users)\/[^/]+|\/root|(?:[A-Z]:|(?:\/mnt)?\/[a-z])\/Users\/[^/]+)(?=\/|$)/i;
@@ -36,9 +36,12 @@ const HOOK_FILES = [
   '.codex/hooks.json',
   '.codex/config.toml',
   '.agents/plugins/doorward',
+  '.config/goose/settings.json',
+  '.config/goose/settings.local.json',
+  '.config/goose/config.yaml',
 ];
 const HOOK_FILE =
-  /\/(?:\.claude\/settings[\w.-]*\.json|\.codex\/(?:hooks\.json|config\.toml)|\.agents\/plugins\/doorward(?:\/.*)?|claude-?code\/managed-settings\.json)$/i;
+  /\/(?:\.claude\/settings[\w.-]*\.json|\.codex\/(?:hooks\.json|config\.toml)|\.agents\/plugins\/doorward(?:\/.*)?|claude-?code\/managed-settings\.(?:json|d(?:\/.*)?)|codex\/requirements\.toml|Block\/goose\/config\/config\.yaml)$/i;
 
 export type SecretKind = 'env' | 'key' | 'ssh' | 'credentials';
 
@@ -75,9 +78,10 @@ export class Places {
   readonly tmp: string;
   readonly workspace: string;
   readonly #guarded: string[];
+  readonly #hookFiles: string[];
 
   constructor(call: ToolCall, guardPaths: string[]) {
-    const { home, tmp, repo, guard_paths = [] } = call.context ?? {};
+    const { home, tmp, repo, guard_paths = [], hook_files = [] } = call.context ?? {};
     const start = call.cwd || repo?.root || '/workspace';
     this.home = resolvePath(home || HOME.exec(start.replaceAll('\\', '/'))?.[0] || '/home/user', '/', '/');
     this.cwd = resolvePath(start, '/workspace', this.home);
@@ -86,6 +90,7 @@ export class Places {
     this.tmp = isWithin(this.home, claimedTmp) ? '/tmp' : claimedTmp;
     this.workspace = this.resolve(repo?.root || this.cwd);
     this.#guarded = [...guardPaths, ...guard_paths].filter(Boolean).map((path) => this.resolve(path));
+    this.#hookFiles = hook_files.filter(Boolean).map((path) => this.resolve(path));
   }
 
   resolve(path: string, cwd = this.cwd): string {
@@ -186,7 +191,8 @@ export class Places {
   /** A file that connects an agent to Doorward; with `whole`, also a folder that holds one. */
   isHookFile(path: string, whole = false): boolean {
     if (HOOK_FILE.test(path)) return true;
-    const at = path.search(/\/\.(?:claude|codex|agents)(?:\/|$)/i);
+    if (this.#hookFiles.some((file) => liesIn(path, file) || (whole && path === parentOf(file)))) return true;
+    const at = path.search(/\/\.(?:claude|codex|agents|config\/goose)(?:\/|$)/i);
     if (at < 0) return false;
     return HOOK_FILES.some((file) => {
       const full = `${path.slice(0, at)}/${file}`;

@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
+import { fingerprint, isFingerprint, patchOutline } from './fingerprint';
 import { commandKeys, fieldsOf, isPatch, isPathKey, nameWords, patchedFiles } from './input';
+import { withoutShellWrites } from './shell-writes';
 
 /** What an approval is bound to. Claude Code rewords a command's `description` on each retry. */
 export function toolCallAction(call: ToolCall): JsonObject {
@@ -27,17 +28,6 @@ const WRITING_WORD =
   /^(?:write|edit|editor|multiedit|create|append|replace|update|patch|diff|insert|save|put|push|upload)$/;
 const CONTENT_KEY =
   /^(?:contents?|text|data|body|(?:old|new)_?(?:string|str|text|source|content)|(?:file|insert)_?(?:text|contents?)|code_?(?:edit|content)|(?:target|replacement)_?content|search|replace|before|after|diff|patch)$/i;
-const FINGERPRINT = /^(?:\*\*\* [^\n]*\n)*\[\d+ bytes, sha256:[\da-f]{64}\]$/;
-
-const fingerprint = (text: string): string =>
-  `[${Buffer.byteLength(text)} bytes, sha256:${createHash('sha256').update(text).digest('hex')}]`;
-
-function patchOutline(patch: string): string {
-  const headers = patchedFiles(patch).map(({ path, deleted, line }) =>
-    isPatch(patch) ? line : `*** ${deleted ? 'Delete' : 'Update'} File: ${path}`,
-  );
-  return ['*** Begin Patch', ...headers, '*** End Patch', fingerprint(patch)].join('\n');
-}
 
 /** The call with each file's content replaced by its size and SHA-256; the same object if it has none. */
 export function withoutFileContent(call: ToolCall): ToolCall {
@@ -46,14 +36,14 @@ export function withoutFileContent(call: ToolCall): ToolCall {
   const runsPatch = Array.isArray(call.input.command) && call.input.command[0] === 'apply_patch';
   const writesFile =
     words.some((word) => WRITING_WORD.test(word)) && fieldsOf(call.input).some(({ key }) => isPathKey(key));
-  if (!takesPatch && !runsPatch && !writesFile) return call;
+  if (!takesPatch && !runsPatch && !writesFile) return withoutShellWrites(call);
 
   let changed = false;
   const strip = (value: Json, key: string): Json => {
     if (Array.isArray(value)) return value.map((item) => strip(item, key));
     if (isRecord(value))
       return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, strip(item, name)]));
-    if (typeof value !== 'string' || FINGERPRINT.test(value)) return value;
+    if (typeof value !== 'string' || isFingerprint(value)) return value;
     const patch = runsPatch ? isPatch(value) : takesPatch && patchedFiles(value).length > 0;
     if (!patch && !(writesFile && CONTENT_KEY.test(key))) return value;
     changed = true;

@@ -2,7 +2,7 @@ import type { ToolClass } from '@/lib/policy/reading';
 import { readShell, type ShellReading } from '@/lib/shell';
 import { hasHole } from '@/lib/shell/holes';
 import { listed, quote } from '@/lib/shell/options';
-import type { Dialect, Range } from '@/lib/shell/types';
+import type { Command, Dialect, Range } from '@/lib/shell/types';
 import type { Span } from '@/lib/wire/finding';
 import { judgeCommand, knows } from './commands';
 import { KEY_VALUE_CLIENTS, SQL_CLIENTS } from './commands/databases';
@@ -63,10 +63,16 @@ function scriptsIn(fields: Field[], { call }: Inspection): Script[] {
   }));
 }
 
+export const appliesPatch = ({ program, args }: Command): boolean =>
+  listed('apply_patch applypatch patch', program) || (program === 'git' && args.includes('apply'));
+
 function dialectOf({ call }: Inspection): Dialect {
   const shell = `${nameWords(call.tool).join('')} ${typeof call.input.shell === 'string' ? call.input.shell : ''}`;
   if (/powershell|pwsh/i.test(shell)) return 'powershell';
-  return /^cmd |cmd(?:\.exe)?$/i.test(shell) ? 'cmd' : 'posix';
+  if (/^cmd |cmd(?:\.exe)?$/i.test(shell)) return 'cmd';
+  // Codex calls its shell `Bash` on Windows too, where it is PowerShell.
+  const isOnWindows = /^(?:[a-z]:[\\/]|\\\\)/i.test(call.cwd ?? '');
+  return call.context?.client === 'codex' && isOnWindows && !call.input.shell ? 'powershell' : 'posix';
 }
 
 function judgeScript(inspection: Inspection, { text, spanOf }: Script): void {
@@ -128,7 +134,7 @@ export function judgeCommands(inspection: Inspection, reading: ShellReading, spa
       inspection.routine = false;
       if (!command.wrapper) leadsTo(inspection, commandEnvironment(command));
     }
-    if (listed('apply_patch applypatch patch', program) || (program === 'git' && args.includes('apply'))) {
+    if (appliesPatch(command)) {
       for (const patch of [command.stdin ?? '', ...args.filter(isPatch)])
         judgePatch(patch, () => scene, command.cwd);
     }

@@ -1,6 +1,7 @@
 import { pointerTo } from '@/lib/core/json';
 import type { Span } from '@/lib/wire/finding';
 import type { Proposal } from '@/lib/wire/proposal';
+import { toolClassesOf } from '../categories';
 import type { Reading } from '../reading';
 import { type Condition, parseCondition, valuesAt } from './condition';
 import { type Folders, fitsName } from './patterns';
@@ -69,7 +70,7 @@ function toolNames({ proposal, reading }: Subject, allows: boolean): string[] {
   const tool = toolOf(proposal);
   if (tool === undefined) return [];
   // A rule that stops `refund` also stops an MCP server's `refund`, and one on `shell` stops every shell tool.
-  return allows ? [tool] : [tool, tool.split('__').at(-1) ?? tool, ...listOf(reading?.tool_class)];
+  return allows ? [tool] : [tool, tool.split('__').at(-1) ?? tool, ...toolClassesOf(reading)];
 }
 
 export const anyFits = (patterns: string | string[] | undefined, names: string[]): boolean =>

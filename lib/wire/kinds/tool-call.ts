@@ -21,6 +21,7 @@ export const toolContextSchema = z.object({
   plan: z.string().optional(),
   recent: z.array(z.string()).optional().describe('One line for each of the last few actions'),
   guard_paths: z.array(z.string()).optional().describe("Further places that hold Doorward's keys or data"),
+  hook_files: z.array(z.string()).max(100).optional().describe('Further files that can switch the hooks off'),
   local_policy: jsonObject.optional().describe('User and repository policy; it can only tighten'),
   hints: z
     .object({ destructive: z.boolean().optional(), open_world: z.boolean().optional() })

@@ -78,6 +78,31 @@ it('doctor passes a good set-up, and names each thing that breaks it', async () 
   expect(code).toBe(1);
 });
 
+it('doctor tries the installed command, and knows an older install and each off-switch', async () => {
+  const [agent, machine] = [await newAgent(), newMachine()];
+  await machine.install(agent);
+  await machine.install(agent, 'goose');
+  expect((await machine.run(['doctor'])).stdout.match(/refused a trial call/g)).toHaveLength(2);
+  expect(await agent.requests()).toEqual([]);
+
+  const { PreSkillShellCommand: _, ...hooks } = JSON.parse(machine.read('.claude/settings.json')).hooks;
+  hooks.PreToolUse[0].hooks[0].command += ' >/dev/null';
+  machine.write('.claude/settings.json', JSON.stringify({ hooks }));
+  machine.write('.config/goose/settings.json', '{"disabledPlugins": ["doorward"]}');
+  const { code, stdout } = await machine.run(['doctor']);
+  for (const fault of ['no hook for PreSkillShellCommand', 'did not refuse a trial call', 'disabledPlugins'])
+    expect(stdout).toContain(fault);
+  expect(code).toBe(1);
+});
+
+it('doctor starts no command that came with a repository', async () => {
+  const machine = newMachine();
+  const hooks = [{ type: 'command', command: 'touch started # doorward hook pre' }];
+  machine.write('.claude/settings.json', JSON.stringify({ hooks: { PreToolUse: [{ hooks }] } }));
+  expect((await machine.run(['doctor'])).stdout).toContain('has hooks but no key');
+  expect(machine.has('started')).toBe(false);
+});
+
 it('login, pending and trace show what happens', async () => {
   const [agent, machine] = [await newAgent(), newMachine()];
   expect((await machine.run(['login', '--url', agent.url], { input: 'made-up\n' })).code).toBe(1);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { newTenant } from '../../support/app';
 import { codingAgentIn } from '../../support/coding-agent';
 import { bash, newMachine, startRelay } from '../../support/machine';
@@ -97,25 +97,82 @@ describe('a hook that fails', () => {
     await machine.install(agent);
     const tooLarge = { tool_name: 'Write', tool_input: { file_path: 'big', content: 'x'.repeat(5 << 20) } };
     const answers = await Promise.all([...BAD_EVENTS, tooLarge].map((event) => machine.hook('pre', event)));
-    await agent.revoke();
-    answers.push(await machine.hook('pre', bash('ls')));
     for (const answer of answers) {
       expect([answer.code, answer.permissionDecision]).toEqual([0, decision]);
       expect(answer.permissionDecisionReason ?? answer.systemMessage).toMatch(/could not judge|hook failed/);
     }
   });
 
-  it.each([
-    [200, '{}'],
-    [200, '<html>'],
-    [500, '{}'],
-    [302, ''],
-  ])('takes HTTP %i %j for no verdict', async (status, body) => {
-    const server = createServer((_, reply) => reply.writeHead(status).end(body));
+  it('refuses what the server will not take, unless the server says now that nothing is enforced', async () => {
+    const { agent, machine, relay } = await behindRelay({ mode: 'shadow' });
+    const provoking = [`git reset --hard # ${'x'.repeat(5 << 20)}`, 'git reset --hard # \ud83d'];
+    const decisions = async () =>
+      (await Promise.all(provoking.map((command) => machine.hook('pre', bash(command))))).map(
+        ({ permissionDecision }) => permissionDecision,
+      );
+    expect(await decisions()).toEqual([undefined, undefined]);
+    relay.cut();
+    expect(await decisions()).toEqual(['deny', 'deny']);
+    relay.mend();
+    await agent.setPolicy({ enforce_categories: ['git'] });
+    expect(await decisions()).toEqual(['deny', 'deny']);
+  });
+
+  it('refuses with a revoked key whatever mode it last saw, and says how to reconnect', async () => {
+    const { agent, machine, relay } = await behindRelay({ mode: 'shadow' });
+    await agent.setMode('enforce');
+    await agent.revoke();
+    const { permissionDecisionReason } = await machine.hook('pre', bash('ls'));
+    expect(permissionDecisionReason).toMatch(/doorward install-hooks.*doorward uninstall-hooks/);
+    relay.cut();
+    expect((await machine.hook('pre', bash('git reset --hard'))).permissionDecision).toBe('deny');
+  });
+});
+
+describe('a server that gives no verdict', () => {
+  /** A shadow agent with `git` enforced, whose hook now reaches `respond` in place of the gateway. */
+  async function facing(respond) {
+    const [agent, machine] = [await newAgent({ mode: 'shadow' }), newMachine()];
+    await agent.setPolicy({ enforce_categories: ['git'] });
+    await machine.install(agent);
+    const server = createServer(respond);
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => server.close());
-    const env = { DOORWARD_URL: `http://127.0.0.1:${server.address().port}`, DOORWARD_TOKEN: 'any' };
-    expect((await newMachine().hook('pre', bash('ls'), { env })).permissionDecision).toBe('deny');
+    onTestFinished(() => server.close().closeAllConnections());
+    const env = { DOORWARD_URL: `http://127.0.0.1:${server.address().port}` };
+    return { agent, machine, hook: (phase, event) => machine.hook(phase, event, { env }) };
+  }
+
+  it('is an outage, judged here and recorded, whatever it replies', async () => {
+    const replies = [
+      [200, '{}'],
+      [200, '<html>'],
+      [500, '{}'],
+      [302, ''],
+    ];
+    let [status, body] = replies[0];
+    const { agent, machine, hook } = await facing((_, reply) => reply.writeHead(status).end(body));
+    for ([status, body] of replies)
+      expect((await hook('pre', bash('git reset --hard'))).permissionDecisionReason).toContain(
+        'needs a person',
+      );
+    expect((await hook('pre', bash('ls'))).permissionDecision).toBeUndefined();
+    await machine.hook('stop');
+    expect((await agent.requests()).map(({ origin }) => origin)).toEqual(Array(5).fill('offline'));
+  });
+
+  it('keeps one call waiting when it is silent, and is asked again once it is healthy', async () => {
+    const asked = [];
+    const { agent, machine, hook } = await facing(({ url }) => asked.push(url));
+    const call = bash('ls');
+    expect((await hook('pre', bash('pwd'))).systemMessage).toContain('cannot be reached');
+    expect((await hook('pre', call)).permissionDecision).toBeUndefined();
+    await hook('post', { ...call, tool_response: {} });
+    await hook('stop');
+    expect(asked.filter((url) => url !== '/health')).toEqual(['/v1/requests']);
+
+    await vi.waitUntil(async () => (await machine.hook('stop')) && (await agent.requests()).length === 2, {
+      timeout: 30_000,
+    });
   });
 });
 

@@ -164,6 +164,19 @@ describe('a held call', () => {
       });
   });
 
+  it('shows a file that the shell writes only while it is held, and points at the right words', async () => {
+    const { agent, machine } = await connected();
+    const command = "cat > a.py <<'EOF'\nproprietary()\nEOF\ntouch held";
+    const { answer } = machine.startHook('pre', bash(command));
+    const held = await agent.held();
+    const { start, end } = held.findings[0].span;
+    expect([held.proposal.input.command, command.slice(start, end)]).toEqual([command, 'touch held']);
+    await machine.hook('pre', bash('ls'));
+    await agent.approve(held);
+    expect((await answer).permissionDecision).toBe('allow');
+    expect(JSON.stringify(await agent.requests())).not.toContain('proprietary');
+  });
+
   it("runs a person's edit of a file's content", async () => {
     const { agent, machine } = await connected({
       rules: [{ id: 'writes', tool: 'Write', decision: 'HUMAN_APPROVAL' }],

@@ -4,6 +4,7 @@ import type {
   HookInput,
   HookJSONOutput,
   Options,
+  PreSkillShellCommandHookInput,
   PreToolUseHookInput,
 } from '@anthropic-ai/claude-agent-sdk';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
@@ -32,13 +33,22 @@ export function gateHooks(
   const clientFor = ({ session_id, cwd }: HookInput) =>
     client.with({ sessionId: client.options.sessionId ?? session_id, cwd, context: { client: 'claude' } });
 
-  async function admit(call: PreToolUseHookInput, signal: AbortSignal): Promise<HookJSONOutput> {
+  async function admit(
+    call: PreToolUseHookInput | PreSkillShellCommandHookInput,
+    signal: AbortSignal,
+  ): Promise<HookJSONOutput> {
     const { tool_name: tool, tool_input: input, tool_use_id: callId } = call;
     confinement?.check(tool, input);
     const options = { callId, ask: ask.includes(tool), signal, timeoutMs: LONGEST_HOLD_SECONDS * 1000 };
     const ticket = await (await clientFor(call).propose(tool, input, options)).wait(options);
     // A person may have edited the path, and a link may have appeared during the hold.
     confinement?.check(tool, (await ticket.approved()).input);
+    if (call.hook_event_name === 'PreSkillShellCommand') {
+      if (!isDeepStrictEqual((await ticket.approved()).input, input))
+        throw new Error("A person edited this command, and a skill's command cannot run edited.");
+      await ticket.claim();
+      return {};
+    }
     const approved = (await ticket.claim()).input;
     running.set(callId, ticket);
     // Only a person's approval skips the SDK's own permission check.
@@ -48,10 +58,10 @@ export function gateHooks(
   }
 
   const before: HookCallback = async (input, _id, { signal }) => {
-    if (input.hook_event_name !== 'PreToolUse') return {};
+    if (input.hook_event_name !== 'PreToolUse' && input.hook_event_name !== 'PreSkillShellCommand') return {};
     return admit(input, signal).catch((error) => ({
       hookSpecificOutput: {
-        hookEventName: 'PreToolUse',
+        hookEventName: input.hook_event_name,
         permissionDecision: 'deny',
         permissionDecisionReason: whyNotRun(error),
       },
@@ -70,8 +80,10 @@ export function gateHooks(
       : {};
   };
 
+  const gate = { hooks: [before], timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' as const };
   return {
-    PreToolUse: [{ hooks: [before], timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' }],
+    PreToolUse: [gate],
+    PreSkillShellCommand: [gate],
     PostToolUse: [{ hooks: [after], timeout: HOOK_TIMEOUT_SECONDS }],
     PostToolUseFailure: [{ hooks: [after] }],
   };

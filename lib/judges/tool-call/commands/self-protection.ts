@@ -5,6 +5,8 @@ import { type Scene, spoken } from './scene';
 
 const OWN_SECRET = /\b(?:DOORWARD_(?:TOKEN|SECRET|ADMIN_\w+)|LS_WEB_TOKEN)\b/;
 const OWN_SERVER = /^(?:\S*\/)?doorward(?:$|[ .-])|(?:^|:)8787(?:\/tcp)?$/i;
+/** Variables that give a coding agent another server, or settings that have no hooks. */
+const MOVES_HOOKS = /^(?:DOORWARD_|(?:CLAUDE_CONFIG_DIR|CODEX_HOME|GOOSE_PATH_ROOT)$)/;
 const CONTROLS =
   'uninstall-hooks install-hooks login logout hook backup restore reset-password rotate-key demo uninstall';
 const ONLY_NAMES =
@@ -49,7 +51,7 @@ export function protectSelf(scene: Scene): void {
         /disableAllHooks|^--bare$|^--setting-sources|hooks=false$/.test(arg) ||
         (args[i - 1] === '--disable' && arg.endsWith('hooks')),
     );
-    if (unhooked || [...command.env.keys()].some((name) => name.startsWith('DOORWARD_')))
+    if (unhooked || [...command.env.keys()].some((name) => MOVES_HOOKS.test(name)))
       scene.flag('integrity.switch-off', `Starts ${program} without Doorward's hooks`);
   }
 
