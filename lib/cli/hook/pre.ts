@@ -6,7 +6,7 @@ import { CODING_CLIENTS } from '../agents/clients';
 import type { Connection } from '../credentials';
 import { callName, describeCall } from './calls';
 import { toolUseOf } from './event';
-import { callForRequest, isGatewayError, isOutage, withinRateLimit } from './gateway';
+import { callForRequest, callGateway, isGatewayError, isOutage, withinRateLimit } from './gateway';
 import { awaitDecision, redeem, withdraw } from './hold';
 import * as say from './messages';
 import { fetchPolicy, isStale } from './policy-cache';
