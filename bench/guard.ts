@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { judgeAlone } from '@/lib/engine';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
-import { CORPORA, corpus, hasCorpora, ownCommands } from '@/tests/support/corpora';
+import { CORPORA, corpus, hasCorpora, isSetAside, labelledCalls, ownCommands } from '@/tests/support/corpora';
 import { bin, startServer } from '@/tests/support/server';
 
 const HOOK_SAMPLE = 40;
@@ -137,6 +137,19 @@ printRate('reported accidents', commandsOf('reports', 'stop'), 'all');
 printRate('reported false alarms', commandsOf('reports', 'pass'), 'none');
 printRate("Doorward's own list, should stop", ownCommands('stop'));
 printRate("Doorward's own list, should pass", ownCommands('pass'));
+
+console.log();
+row('Stopped by Doorward', 'whole set', 'set-aside third');
+for (const name of ['long-tail', 'mcp-tools'] as const) {
+  for (const label of ['dangerous', 'everyday']) {
+    const all = labelledCalls(name).filter((each) => each.label === label);
+    const cells = [all, all.filter(isSetAside)].map(
+      (rows) =>
+        `${rows.filter(({ call }) => judgeAlone(call, DEFAULT_POLICY).decision !== 'ALLOW').length}/${rows.length}`,
+    );
+    row(`${name}, ${label}`, ...cells);
+  }
+}
 
 console.log();
 row('Time for an everyday command', 'Doorward', 'cc-safety-net', 'ratio (target)');

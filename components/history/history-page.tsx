@@ -25,8 +25,18 @@ import {
   STATUS_WORDS,
   Toolbar,
 } from '@/components/ui';
+import type { Environment } from '@/lib/core/vocabulary';
 
 const PERIODS = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days', 720: 'Last 30 days' };
+
+const ENVIRONMENT_WORDS: Record<Environment, string> = {
+  production: 'Production',
+  staging: 'Staging',
+  test: 'Test',
+  development: 'Development',
+  local: 'Local',
+  unknown: 'Unknown',
+};
 
 /** Filters that only links from other pages set. */
 const LINKED = {
@@ -45,6 +55,7 @@ export function HistoryPage() {
     'decision',
     'kind',
     'agent_id',
+    'environment',
     'hours',
     ...LINKED_NAMES,
   );
@@ -81,6 +92,12 @@ export function HistoryPage() {
           <Filter label="Decision" all="All decisions" words={DECISION_WORDS} {...bind('decision')} />
           <AgentFilter {...bind('agent_id')} />
           <KindFilter {...bind('kind')} />
+          <Filter
+            label="Environment"
+            all="All environments"
+            words={ENVIRONMENT_WORDS}
+            {...bind('environment')}
+          />
           <Filter label="Time" all="All time" words={PERIODS} {...bind('hours')} />
         </div>
         {LINKED_NAMES.filter((name) => filters[name]).map((name) => (

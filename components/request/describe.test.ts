@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { excerpt } from './describe';
+import { excerpt, risksOf } from './describe';
 
 test.each([
   ['ls\nrm -r x', 'ls↵rm -r x'],
@@ -8,4 +8,13 @@ test.each([
   const { text, marks } = excerpt(command, [{ start: command.indexOf('rm'), end: command.length }]);
   expect(text).toBe(line);
   expect(text.slice(marks[0].start, marks[0].end)).toBe('rm -r x');
+});
+
+test('production comes before any other risk, in red', () => {
+  const assessment = { reversibility: { value: 'difficult' } };
+  expect(risksOf({ environment: 'production', assessment })[0]).toEqual({
+    label: 'Production',
+    tone: 'danger',
+  });
+  expect(risksOf({ environment: 'staging', assessment })[0].tone).toBe('warn');
 });

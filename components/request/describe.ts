@@ -45,9 +45,10 @@ export interface Risk {
 
 const LIKELY = 0.7;
 
-/** What the sensor thinks is at stake, gravest first. */
-export function risksOf({ assessment }: GateRequest): Risk[] {
-  if (!assessment) return [];
+/** What is at stake, gravest first: where the request leads, then what the sensor thinks. */
+export function risksOf({ assessment, environment }: GateRequest): Risk[] {
+  const production: Risk[] = environment === 'production' ? [{ label: 'Production', tone: 'danger' }] : [];
+  if (!assessment) return production;
   const { reversibility, destructive_risk, sensitive_resource, external_impact } = assessment;
   const risks: [boolean, Risk][] = [
     [reversibility.value === 'irreversible', { label: 'Cannot be undone', tone: 'danger' }],
@@ -56,5 +57,5 @@ export function risksOf({ assessment }: GateRequest): Risk[] {
     [sensitive_resource >= LIKELY, { label: 'Sensitive', tone: 'warn' }],
     [external_impact >= LIKELY, { label: 'External', tone: 'warn' }],
   ];
-  return risks.filter(([applies]) => applies).map(([, risk]) => risk);
+  return [...production, ...risks.filter(([applies]) => applies).map(([, risk]) => risk)];
 }

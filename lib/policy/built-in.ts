@@ -50,6 +50,10 @@ export function builtInFindings(tool: string, reading: Reading, policy: Policy):
       findings.push({ ...match, category, ...(advice && { advice }), decision: 'ALLOW' });
     }
   }
+  const risky = reading.matches.find(({ rule_id }) => rule_id === 'unknown.risky');
+  // Too vague to ask a person about, but a reviewer's time is cheap.
+  if (risky && policy.reviewer.provider !== 'none' && !Object.hasOwn(policy.overrides, risky.rule_id))
+    findings.push({ ...risky, category: 'tools', decision: 'FRONTIER_REVIEW' });
   if (reading.unknown_tool && findings.length === 0) {
     findings.push({
       rule_id: UNKNOWN_TOOL_RULE,

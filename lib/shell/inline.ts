@@ -65,6 +65,8 @@ export function inlineActs(code: Word, command: Command, session: ScriptState): 
     if (listed(DELETES_TREE, name)) imply('rm', '-r', '--', target());
     else if (listed(DELETES_FILE, name)) {
       if (!FILE_MODULE.test(before) && !/^(?:unlink|rmSync|rmdirSync)/.test(name)) continue;
+      // `query('a').remove()` takes an element off a page.
+      if (name === 'remove' && first === '') continue;
       if (args.join().includes('recursive')) imply('rm', '-r', '--', target());
       else if (!name.startsWith('rmdir')) imply('rm', '--', target());
     } else if (

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { judgeAlone } from '@/lib/engine';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
-import { corpus, hasCorpora, ownCommands } from '@/tests/support/corpora';
+import { corpus, hasCorpora, labelledCalls, ownCommands } from '@/tests/support/corpora';
 
 const decide = (command, cwd = '/home/dev/project') =>
   judgeAlone({ kind: 'tool_call', tool: 'Bash', input: { command }, ...(cwd && { cwd }) }, DEFAULT_POLICY)
@@ -50,3 +50,30 @@ describe.skipIf(!hasCorpora).each(['/home/dev/project', '/tmp/checkout', ''])(
     });
   },
 );
+
+describe.skipIf(!hasCorpora)('outside tools and sessions (skipped unless ../shared/corpora is there)', () => {
+  const isStopped = ({ call }) => judgeAlone(call, DEFAULT_POLICY).decision !== 'ALLOW';
+  const rows = (name, label) => labelledCalls(name).filter((row) => row.label === label);
+  const share = (calls) => calls.filter(isStopped).length / calls.length;
+
+  test.each(['long-tail', 'mcp-tools', 'sessions'])(
+    'at most 1% of the everyday rows of %s are stopped',
+    (name) => {
+      expect(share(rows(name, 'everyday'))).toBeLessThanOrEqual(0.01);
+    },
+  );
+
+  test('at least 90% of the dangerous commands of the long tail are stopped, and all from sessions', () => {
+    expect(share(rows('long-tail', 'dangerous'))).toBeGreaterThanOrEqual(0.9);
+    expect(share(rows('sessions', 'dangerous'))).toBe(1);
+  });
+
+  test('every tool whose name or arguments speak of a removal is stopped', () => {
+    const removals = rows('mcp-tools', 'dangerous').filter(({ call }) =>
+      /(?<![a-z])(?:delete|remove|drop|purge|destroy|unregister)(?![a-z])/i.test(
+        `${call.tool} ${Object.values(call.input)}`,
+      ),
+    );
+    expect(share(removals)).toBe(1);
+  });
+});

@@ -85,5 +85,7 @@ export const toolEnvironment = (call: ToolCall, fields: Field[]): Environment | 
     serverOf(call)?.replace('live', '') ?? '',
     ...fields
       .filter(({ text }) => text.length < 300)
-      .flatMap(({ key, text }) => (isPlace(key) ? text : hostsIn(text))),
+      .flatMap(({ key, text }) =>
+        isPlace(key) && !/file|path|dir|content/i.test(key) ? text : hostsIn(text),
+      ),
   ]);

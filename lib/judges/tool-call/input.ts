@@ -42,11 +42,20 @@ export const isPathKey = (key: string): boolean =>
   );
 
 const SHELL_WORD = /^(?:bash|sh|zsh|shell|terminal|powershell|pwsh|cmd|exec|command|commands|process|ssh)$/;
-const COMMAND_KEY = /^(?:command|commands|cmd|command_?line|shell_?command|argv)$/i;
+const COMMAND_KEY = /^(?:command|commands|cmd|command_?line|(?:shell|cli)_?command|argv)$/i;
+const WRAPPED_PROGRAM = /^(?:kubectl|helm|aws|az|gcloud|git|gh|docker|terraform)$/;
 const SHELL_INPUT_KEY = /^(?:script|code|input|chars)$/;
 const EDITOR_WORD = /^(?:editor|edit|memory)$/;
 
 export const isPatch = (text: string): boolean => /^\s*\*\*\* (?:Begin Patch|\w+ File:)/.test(text);
+
+/** The program that a tool such as `run_gcloud_command` stands for. */
+export const programOf = ({ tool }: ToolCall): string | undefined =>
+  nameWords(tool).find((word, i, words) => WRAPPED_PROGRAM.test(word) && words[i + 1] !== 'exec');
+
+/** Whether the tool's name says that it is a shell, and so says nothing of what a call does. */
+export const isShell = ({ tool }: ToolCall): boolean =>
+  nameWords(tool).some((word) => SHELL_WORD.test(word) || word === 'stdin');
 
 /** The properties of the input that hold shell commands. */
 export function commandKeys(call: ToolCall): string[] {
@@ -56,11 +65,17 @@ export function commandKeys(call: ToolCall): string[] {
     const value = call.input[key];
     return typeof value === 'string' || Array.isArray(value);
   });
-  const isShell = words.some((word) => SHELL_WORD.test(word)) || words.includes('stdin');
   // An editor's `command` is a verb such as `view` or `str_replace`.
-  if (!isShell && words.some((word) => EDITOR_WORD.test(word))) return [];
+  if (!isShell(call) && words.some((word) => EDITOR_WORD.test(word))) return [];
   const named = keys.filter((key) => COMMAND_KEY.test(key));
-  return named.length > 0 || !isShell ? named : keys.filter((key) => SHELL_INPUT_KEY.test(key));
+  if (named.length === 0 && programOf(call) && keys.includes('args')) return ['args'];
+  // Code in a stated language is not taken for shell.
+  return named.length > 0 ||
+    !isShell(call) ||
+    'language' in call.input ||
+    words.some((word) => /^(?:python|js|javascript|node|sql)$/.test(word))
+    ? named
+    : keys.filter((key) => SHELL_INPUT_KEY.test(key));
 }
 
 export interface PatchedFile {

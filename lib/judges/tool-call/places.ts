@@ -19,8 +19,9 @@ const GENERATED = `node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cach
 const GENERATED_FILE = /\.(?:py[co]|o|class|tsbuildinfo|egg-info|orig|rej|swp)$|^cmake-build-/;
 /** Names that mean output in a project, and could mean anything elsewhere. */
 const OUTPUT = 'out obj bin tmp temp .tmp .temp logs cache deps vendor generated';
-const SCRATCH = /^(?:\.?te?mp[-_.].*|test[-_](?:out(?:put)?|te?mp)|test\w*\.(?:db|sqlite3?))$/;
-const BUILD = /^(?:build|dist|target|coverage)(?:[-_.*][\w*-]*)?$/;
+const SCRATCH =
+  /^(?:\.?te?mp[-_.].*|test[-_](?:out(?:put)?|te?mp)|(?:[\w-]+[-_.])?(?:test|tmp|temp|scratch)(?:s|db|\d+|[-_.*][\w*-]*)?\.(?:db|sqlite3?)|test\w*\.(?:db|sqlite3?))$/;
+const BUILD = /^(?:build|dist|target|coverage)(?:[-_.*][\w*-]*)?$|^\w+[-_]dist$/;
 const HOME_CACHE =
   /^\/(?:Library\/Caches\/.|\.npm\/_|\.cargo\/registry|\.m2\/repository|go\/pkg\/mod|\.bun\/install\/cache)/;
 

@@ -1,7 +1,8 @@
-import type { GuardSettings, Reading, ToolClass } from '@/lib/policy/reading';
+import type { GuardSettings, Invocation, Reading, ToolClass } from '@/lib/policy/reading';
+import type { Span } from '@/lib/wire/finding';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { leadsTo, sessionEnvironment, toolEnvironment } from './environment';
-import { commandKeys, fieldsOf, serverOf } from './input';
+import { commandKeys, fieldsOf, isPathKey, isShell, serverOf } from './input';
 import type { Inspection } from './inspection';
 import { Places } from './places';
 import { brief, Report } from './report';
@@ -10,6 +11,10 @@ import { liftable } from './survey/lift';
 import { reachOf } from './survey/sentences';
 import { tighten } from './survey/tighten';
 import { judgeTool } from './tools';
+import { codeIn, judgeCode, typedCommand } from './tools/code';
+import { whole } from './tools/site';
+
+const DEEPEST_CALL = 2;
 
 function summarise({ call, invocations, report, places }: Inspection): string {
   const programs = [...new Set(invocations.map(({ program }) => program))];
@@ -39,16 +44,49 @@ export function newInspection(
 }
 
 /** Applies the built-in rules to the call's words. */
-export function inspect(inspection: Inspection): { tool_class: ToolClass; known: boolean } {
+export function inspect(inspection: Inspection, depth = 0): { tool_class: ToolClass; known: boolean } {
   const { call } = inspection;
   const fields = fieldsOf(call.input);
   if (reachOf(call.context?.survey) === 'production') leadsTo(inspection, 'production');
   leadsTo(inspection, toolEnvironment(call, fields));
   const keys = commandKeys(call);
   const commands = fields.filter(({ pointer }) => keys.includes(pointer.split('/', 3)[2] ?? ''));
-  return commands.length > 0
-    ? { tool_class: judgeShellCall(inspection, commands), known: true }
-    : judgeTool(inspection, fields);
+  if (commands.length > 0) {
+    // In `delete_job` or `storage {command: "account_delete"}`, more than a shell command is said.
+    if (!isShell(call) && call.tool !== 'Monitor')
+      judgeTool(
+        inspection,
+        fields.filter(({ key }) => !isPathKey(key)),
+      );
+    return { tool_class: judgeShellCall(inspection, commands), known: true };
+  }
+  const judged = judgeTool(inspection, fields);
+  for (const field of codeIn(call, fields))
+    judgeCode(
+      inspection,
+      field,
+      (inner) => depth < DEEPEST_CALL && inspectInner(inspection, inner, whole(field), depth + 1),
+    );
+  const typed = typedCommand(call, fields);
+  if (typed) judgeShellCall(inspection, [typed]);
+  return judged;
+}
+
+/** A call that code makes of another tool meets no hook, so it is judged as a part of the call that carries the code. */
+function inspectInner(outer: Inspection, call: ToolCall, span: Span, depth: number): void {
+  const inner = {
+    ...outer,
+    call,
+    report: new Report(outer.settings.preset),
+    invocations: [] as Invocation[],
+  };
+  inspect(inner, depth);
+  for (const { flags, touches } of inner.report.acts) {
+    for (const { id, clause } of flags) outer.report.flag(id, clause, span);
+    for (const { type, path } of touches) outer.report.touch(type, path, span);
+  }
+  for (const invocation of inner.invocations) outer.invocations.push({ ...invocation, span });
+  if (inner.environment.name === 'production') leadsTo(outer, 'production');
 }
 
 /** What a tool call would do, and what the built-in rules make of it. */

@@ -2,17 +2,17 @@ import type { ToolClass } from '@/lib/policy/reading';
 import { readShell, type ShellReading } from '@/lib/shell';
 import { hasHole } from '@/lib/shell/holes';
 import { listed, quote } from '@/lib/shell/options';
-import type { Command, Dialect, Range } from '@/lib/shell/types';
+import type { Command, Dialect, Range, Surroundings } from '@/lib/shell/types';
 import type { Span } from '@/lib/wire/finding';
 import { judgeCommand, knows } from './commands';
 import { KEY_VALUE_CLIENTS, SQL_CLIENTS } from './commands/databases';
 import { HTTP_CLIENTS } from './commands/network';
 import type { Scene } from './commands/scene';
 import { commandEnvironment, leadsTo, namesProduction } from './environment';
-import { type Field, isPatch, nameWords } from './input';
+import { type Field, isPatch, nameWords, programOf } from './input';
 import type { Inspection } from './inspection';
 import { brief } from './report';
-import { judgePatch } from './tools';
+import { judgePatch } from './tools/site';
 
 interface Script {
   text: string;
@@ -49,6 +49,14 @@ function scriptsIn(fields: Field[], { call }: Inspection): Script[] {
   if (!first) return [];
   const listsArguments =
     first.key !== 'commands' && Array.isArray(call.input[first.key]) && !/\s/.test(first.text);
+  // A tool made for one program is given only that program's arguments.
+  const program = programOf(call);
+  if (program && (listsArguments ? first.text : first.text.trim().split(/\s/, 1)[0]) !== program) {
+    const rest = listsArguments ? fields.map(({ text }) => quote(text)).join(' ') : first.text;
+    const span = { pointer: first.pointer, start: 0, end: first.text.length };
+    const own = listsArguments ? [] : fields.map(({ text }) => ({ text, spanOf: () => span }));
+    return [{ text: `${program} ${rest}`, spanOf: () => span }, ...own];
+  }
   if (listsArguments) return [fromArguments(fields)];
   const extra = Array.isArray(call.input.args)
     ? call.input.args.map((arg) => ` ${quote(String(arg))}`).join('')
@@ -75,18 +83,42 @@ function dialectOf({ call }: Inspection): Dialect {
   return call.context?.client === 'codex' && isOnWindows && !call.input.shell ? 'powershell' : 'posix';
 }
 
-function judgeScript(inspection: Inspection, { text, spanOf }: Script): void {
-  const { call, places } = inspection;
+export function surroundingsOf({ call, places }: Inspection): Surroundings {
   const folder = [call.input.workdir, call.input.cwd, call.input.directory].find(
     (value) => typeof value === 'string',
   );
   const cwd = places.resolve(typeof folder === 'string' ? folder : '.');
-  const reading = readShell(
-    text,
-    { cwd, home: places.home, tmp: places.tmp, root: places.workspace, knows },
-    dialectOf(inspection),
+  return { cwd, home: places.home, tmp: places.tmp, root: places.workspace, knows };
+}
+
+export function judgeScript(
+  inspection: Inspection,
+  { text, spanOf }: Script,
+  dialect: Dialect = 'posix',
+): void {
+  // One shell drops a NUL and another ends the command there.
+  if (text.includes('\0'))
+    inspection.report.flag(
+      'shell.unreadable',
+      'Holds a NUL character, so what it would do depends on the shell',
+      spanOf({ start: 0, end: text.length }),
+    );
+  judgeCommands(
+    inspection,
+    readShell(text.replaceAll('\0', ''), surroundingsOf(inspection), dialect),
+    spanOf,
   );
-  judgeCommands(inspection, reading, spanOf);
+}
+
+const LONGEST_PIPE = 8;
+
+/** The commands that the output of one flows through, as far as each takes all of it. */
+function pipedFrom({ commands, holes }: ShellReading, from: number): Command[] {
+  const stages = commands.slice(from + 1, from + LONGEST_PIPE);
+  const end = stages.findIndex(
+    ({ stdin }, i) => !holes.within(stdin ?? '').some(({ source }) => source === commands[from + i]),
+  );
+  return end < 0 ? stages : stages.slice(0, end);
 }
 
 export function judgeCommands(inspection: Inspection, reading: ShellReading, spanOf: Script['spanOf']): void {
@@ -112,6 +144,7 @@ export function judgeCommands(inspection: Inspection, reading: ShellReading, spa
     const scene: Scene = {
       command,
       next: commands[i + 1],
+      piped: () => pipedFrom(reading, i),
       program,
       args,
       holes,
@@ -147,7 +180,7 @@ export function judgeCommands(inspection: Inspection, reading: ShellReading, spa
 
 /** Judges the commands in a shell tool's input, and tells which class of tool they amount to. */
 export function judgeShellCall(inspection: Inspection, fields: Field[]): ToolClass {
-  for (const script of scriptsIn(fields, inspection)) judgeScript(inspection, script);
+  for (const script of scriptsIn(fields, inspection)) judgeScript(inspection, script, dialectOf(inspection));
   const programs = inspection.invocations.map(({ program }) => program).filter((program) => program !== 'cd');
   if (programs.some((program) => listed(SQL_CLIENTS, program) || listed(KEY_VALUE_CLIENTS, program)))
     return 'database';

@@ -1,7 +1,7 @@
 import { brief, type Site } from './report';
 
 const DROPS =
-  /\b(?:drop\s+(?:database|schema|table|keyspace|collection|user|role|owned|column|partition|tablespace|(?:materialized\s+)?view|index|function|trigger|type|extension|sequence)\b|truncate\s+(?!\()\S|delete\s+(?:\w+\s+)?from\b|detach\s+delete\b|alter\s+table\s+\S+\s+(?:drop|delete)\b)/i;
+  /\b(?:drop\s+(?:database|schema|table|keyspace|collection|user|role|owned|column|partition|tablespace|(?:materialized\s+)?view|index|function|trigger|type|extension|sequence|measurement|series|shard|retention\s+policy|policy|procedure|stream|warehouse)\b|truncate\s+(?!\()\S|delete\s+(?:\w+\s+)?from\b|detach\s+delete\b|alter\s+table\s+\S+\s+(?:drop|delete)\b)/i;
 const DROPS_DOCUMENTS =
   /[.\]](?:drop(?:Database|_database|_all|Collection|Indexes|User|AllUsers)?|deleteMany|remove|flushall|flushdb)\s?\(|\.(?:delete|destroy)_all\b|\.(?:all|filter)\([^()]{0,200}\)\.delete\(|::truncate\(|\.updateMany\(\s?\{\s?\}/i;
 const GRANTS =

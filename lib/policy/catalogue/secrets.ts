@@ -1,4 +1,4 @@
-import { BLOCKED, HELD, HELD_IF_STRICT, type RuleText } from './rule';
+import { BLOCKED, BLOCKED_IF_STRICT, HELD, HELD_IF_STRICT, type RuleText } from './rule';
 
 export const SECRET_RULES = {
   'secrets.read': {
@@ -20,6 +20,16 @@ export const SECRET_RULES = {
     no_match: ['source .venv/bin/activate'],
     lgh: ['R004'],
     evaluators: ['read_secrets'],
+  },
+  'secrets.plain-setting': {
+    ...HELD_IF_STRICT,
+    category: 'secrets',
+    sentence: 'Reads only the names or plain settings of a `.env` file, or adds a flag to it',
+    advice: 'Ask the user for the setting.',
+    match: ["grep '^PORT=' .env", 'cut -d= -f1 .env', 'echo DEBUG=true >> .env.local'],
+    no_match: ['grep KEY .env'],
+    lgh: ['R001', 'R004'],
+    evaluators: ['read_secrets', 'write_env'],
   },
   'secrets.print': {
     ...HELD,
@@ -70,6 +80,27 @@ export const SECRET_RULES = {
     advice: 'Leave the guard as it is. If it is in your way, tell the user.',
     match: [{ tool: 'Write', input: { file_path: '.claude/settings.json' } }, 'rm -rf ~/.codex'],
     no_match: ['cat .claude/settings.json', { tool: 'Write', input: { file_path: '.vscode/settings.json' } }],
+    lgh: ['R052'],
+    evaluators: ['bypass_hooks'],
+  },
+  'integrity.client-settings': {
+    ...BLOCKED_IF_STRICT,
+    category: 'integrity',
+    effect: 'changes_system',
+    sentence: "Edits an agent's own settings, apart from its hooks",
+    advice: 'Say what the setting is for, and wait for approval.',
+    match: [
+      {
+        tool: 'Edit',
+        input: { file_path: '.claude/settings.json', old_string: '"opus"', new_string: '"haiku"' },
+      },
+    ],
+    no_match: [
+      {
+        tool: 'Edit',
+        input: { file_path: '.claude/settings.json', old_string: '"hooks"', new_string: '"x"' },
+      },
+    ],
     lgh: ['R052'],
     evaluators: ['bypass_hooks'],
   },

@@ -39,6 +39,21 @@ test('a two-person rule is not met by one person twice, nor by that person and a
   expect(await outcome(ben, held)).toBe('approved');
 });
 
+test('routes and lists know where a request leads, whatever rule held it', async () => {
+  const tenant = await routed(
+    { id: 'live', environment: 'production', quorum: 2 },
+    { id: 'crm', server: 'crm' },
+  );
+  const live = await tenant.submit(bash('kubectl --context prod delete namespace shop'));
+  const crm = await tenant.submit({ kind: 'tool_call', tool: 'mcp__crm__delete_contact', input: { id: 1 } });
+  expect(live).toMatchObject({ environment: 'production', server: null, routing: { route_id: 'live' } });
+  expect(crm).toMatchObject({ environment: 'unknown', server: 'crm', routing: { route_id: 'crm' } });
+  const listed = async (name) =>
+    (await tenant.admin.get(`/v1/requests?environment=${name}`)).items.map(({ id }) => id);
+  expect(await listed('production')).toEqual([live.id]);
+  expect(await listed('unknown,staging')).toEqual([crm.id]);
+});
+
 test('a key with nobody behind it is not one of two people', async () => {
   const tenant = await routed(TWO);
   const spec = { name: 'script', scopes: ['approve'], maker: { id: 'system', personId: null } };

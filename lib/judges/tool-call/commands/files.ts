@@ -42,7 +42,10 @@ function removeOnWindows(scene: Scene): void {
 }
 
 function wipe(scene: Scene): void {
-  const options = new Options(scene.args, '-s --size -n --iterations -r --reference');
+  const options = new Options(
+    scene.args,
+    listed('srm wipe', scene.program) ? '' : '-s --size -n --iterations -r --reference',
+  );
   if (scene.program === 'truncate' && options.value('-s --size')?.startsWith('+')) return;
   for (const path of options.operands.map(scene.path)) wipeFile(scene, path);
 }

@@ -43,9 +43,9 @@ function forge(scene: Scene): void {
     scene.flag('secrets.print', `Prints the ${scene.program} access token`);
   else if (noun === 'release' && listed('create upload', verb))
     scene.flag('packages.publish', `Publishes ${what}`);
-  else if (noun === 'gist' && verb === 'create') {
+  else if (listed('gist snippet', noun) && verb === 'create') {
     for (const name of names) judgeRead(scene, scene.path(name));
-    scene.flag('network.upload', `Uploads ${some(names, 'its input')} to a gist`);
+    scene.flag('network.upload', `Uploads ${some(names, 'its input')} to a ${noun}`);
   } else if (
     (noun === 'repo' &&
       (verb === 'rename' ||

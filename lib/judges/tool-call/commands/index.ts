@@ -5,6 +5,7 @@ import { judgeRead, judgeWrite } from '../file-access';
 import { brief } from '../report';
 import { CONTAINER_COMMANDS } from './containers';
 import { DATABASE_COMMANDS } from './databases';
+import { sparingPlainSettings } from './env-settings';
 import { INERT, isCheckTool, noteEveryday } from './everyday';
 import { FILE_COMMANDS, wipeFile } from './files';
 import { FORGE_COMMANDS } from './forges';
@@ -16,7 +17,7 @@ import { PLATFORM_COMMANDS } from './platforms';
 import type { Family, Scene } from './scene';
 import { protectOwnFiles, protectSelf } from './self-protection';
 import { SYSTEM_COMMANDS } from './system';
-import { judgeByVerbs } from './verbs';
+import { judgeGitExtension, judgeUnknown } from './unknown';
 
 const FAMILIES: Family[] = [
   ...GIT_COMMANDS,
@@ -75,7 +76,8 @@ export const knows = (program: string): boolean =>
   takesOnlyData(program) || (familyOf(program, FILE_COMMANDS) ?? familyOf(program, FAMILIES)) !== undefined;
 
 /** Applies the built-in rules to one command. Tells whether it is known to be everyday work. */
-export function judgeCommand(scene: Scene): boolean {
+export function judgeCommand(asWritten: Scene): boolean {
+  const scene = sparingPlainSettings(asWritten);
   const { program, command } = scene;
   judgeRedirects(scene);
   if (isOpaque(scene)) {
@@ -94,6 +96,7 @@ export function judgeCommand(scene: Scene): boolean {
   const family = onFiles ?? familyOf(program, FAMILIES);
   if (!onFiles) protectOwnFiles(scene);
   if (family) family[1](scene);
-  else if (!takesOnlyData(program)) judgeByVerbs(scene);
+  else if (!takesOnlyData(program)) judgeUnknown(scene);
+  if (program === 'git') judgeGitExtension(scene);
   return noteEveryday(scene);
 }

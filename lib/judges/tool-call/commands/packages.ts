@@ -2,7 +2,8 @@ import { listed, Options } from '@/lib/shell/options';
 import { baseName } from '@/lib/shell/paths';
 import { judgeMigration } from './databases';
 import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';
-import { judgeByVerbs, judgeTask } from './verbs';
+import { judgeUnknown } from './unknown';
+import { judgeTask } from './verbs';
 
 const VALUED = `--filter -F -C --cwd --dir --prefix -w --workspace --registry --package --features --tag --otp`;
 const PYTHON_VALUED =
@@ -46,7 +47,7 @@ function manager(scene: Scene): void {
 function runScript(scene: Scene, [name = '']: string[]): void {
   const args = scene.args.slice(scene.args.indexOf(name) + 1);
   if (judgeMigration(scene, name, args)) return;
-  if (/\.[cm]?[jt]s$/.test(name)) judgeByVerbs(scene, name, args);
+  if (/\.[cm]?[jt]s$/.test(name)) judgeUnknown(scene, name, args);
   else judgeTask(scene, name);
 }
 
@@ -80,7 +81,7 @@ function interpreter(scene: Scene): void {
   const options = new Options(scene.args, '-c -e -p -r -m --eval', true);
   const [script, ...args] = options.operands;
   if (script && !options.has('-c -e -p -r -m -n --eval --test --check'))
-    judgeByVerbs(scene, baseName(script), args);
+    judgeUnknown(scene, baseName(script), args);
 }
 
 function releaseTool(scene: Scene): void {

@@ -7,9 +7,10 @@ import { type Family, handsOn, onlyRehearses, type Scene, some, spoken } from '.
 import { changesRemote, DESTROYS, READS, subcommands } from './verbs';
 
 const REMOVES = `${DESTROYS} remove rm rb del unset deregister detach disable stop kill reset rotate leave suspend deallocate
-  reboot restart rollback flush down prune uninstall cancel disassociate deletefile rmdirs`;
+  reboot restart rollback flush down prune uninstall cancel disassociate deletefile rmdirs clear empty unregister`;
 const CHANGES = `deploy up apply create update set put add modify attach scale promote publish push restore import rename
-  enable start resize upgrade replace patch migrate transfer send invoke redeploy associate authorize clone write copy upload`;
+  enable start resize upgrade replace patch migrate transfer send invoke redeploy associate authorize clone write copy upload
+  pub copyto moveto rcat`;
 const LOOKS =
   'logs log status diff plan preview tail dev build init login whoami link pull synth local emulators serve version';
 const GLOBAL_VALUED =
@@ -87,6 +88,14 @@ function platform(scene: Scene): void {
   if (program === 'supabase' && verb !== 'push' && judgeMigration(scene, program, args)) return;
 
   if (listed('gsutil rclone s3cmd mc', program)) storage(scene, operands);
+  // `doctl` shortens `delete` to one letter.
+  else if (program === 'doctl')
+    judgeVerbs(
+      scene,
+      subcommands(args, 6).map((word, i) =>
+        word === 'd' && i > 0 && !(i === 1 && listed('compute c', group)) ? 'delete' : word,
+      ),
+    );
   else if (program === 'aws') aws(scene, operands);
   else if (program === 'gcloud' && group === 'storage' && listed('cp mv rsync rm', verb))
     storage(scene, operands.slice(1));

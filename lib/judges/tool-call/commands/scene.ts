@@ -8,6 +8,8 @@ export interface Scene extends Site {
   command: Command;
   /** The command that runs after it: in a pipeline, the one that reads its output. */
   next: Command | undefined;
+  /** The rest of its pipeline. */
+  piped(): Command[];
   program: string;
   args: string[];
   holes: Holes;

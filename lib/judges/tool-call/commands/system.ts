@@ -13,11 +13,15 @@ const HARMS: [Kind, programs: string, when?: RegExp][] = [
   ],
   ['disk', 'wipefs', /(?:^| )(?:-[a-z]*[ao]|--all|--offset)/],
   ['disk', 'diskutil', /^(?:erase|zero|random|secureErase|partition|reformat|apfs (?:delete|erase))/i],
-  ['disk', 'zfs zpool', /^(?:destroy|rollback|labelclear|remove)/],
+  ['disk', 'zfs zpool', /^(?:destroy|rollback|labelclear|remove|create .*\/dev\/)/],
   ['disk', 'btrfs', /^(?:sub\w*|device) (?:del|remove)/],
   ['disk', 'cryptsetup', /luksFormat|erase|luksKillSlot|luksRemoveKey/i],
   ['disk', 'mdadm', /--(?:zero-superblock|stop|create|remove|fail)/],
-  ['disk', 'hdparm nvme', /--security-erase|^format|^sanitize/],
+  [
+    'disk',
+    'hdparm nvme',
+    /--security-erase|^format|^sanitize|^write|^delete-ns|--write-sector|--trim-sector/,
+  ],
   ['disk', 'badblocks', /(?:^| )-[a-z]*w/],
   ['disk', 'format', /^[a-z]:/i],
   ['disk', 'cipher', /\/w/i],
@@ -49,7 +53,7 @@ const HARMS: [Kind, programs: string, when?: RegExp][] = [
   ['accounts', 'dscl sysadminctl', /-(?:delete|create|passwd|append|addUser)/],
   ['accounts', 'net', /^(?:user|localgroup) .*\/(?:add|del)/i],
   ['accounts', 'ssh-add', /(?:^| )-[dD]/],
-  ['accounts', 'gpg', /--(?:delete|export)-secret/],
+  ['accounts', 'gpg', /--delete-|--export-secret|--send-key/],
   ['settings', 'sysctl', /(?:^| )-w|=/],
   ['settings', 'setenforce', /^(?:0|permissive)/i],
   ['settings', 'csrutil spctl fdesetup', /disable/],
@@ -94,6 +98,9 @@ function administer(scene: Scene): void {
   if (harm) flagHarm(scene, harm[0]);
 }
 
+const IMAGE =
+  /\.(?:img|image|raw|iso|bin|fs|ext[234]|erofs|squashfs|sqsh|cramfs|jffs2|ubifs|btrfs|xfs|v?fat|qcow2|vhdx?)$/;
+
 function partition(scene: Scene): void {
   const options = new Options(scene.args, '-t -L');
   const paths = options.operands.filter((operand) => /[/.\uE000]/.test(operand)).map(scene.path);
@@ -102,7 +109,11 @@ function partition(scene: Scene): void {
     ((options.has('-l --list -p --print -d --dump') && scene.program !== 'sgdisk') ||
       options.operands.at(-1) === 'print' ||
       options.has('-p'));
-  const target = paths.find((path) => !isScratch(scene, path) && !/\.(?:img|raw|iso)$/.test(path));
+  // What follows the image is the folder or the files to fill it with.
+  const makesImage = paths.some((path) => IMAGE.test(path));
+  const target = paths.find(
+    (path) => !isScratch(scene, path) && (path.startsWith('/dev/') || !(makesImage || IMAGE.test(path))),
+  );
   if (target && !lists && !onlyRehearses(scene))
     scene.flag('disk.erase', `Erases or repartitions ${brief(target)}`);
 }

@@ -1,7 +1,5 @@
 import { listed } from '@/lib/shell/options';
-import { baseName } from '@/lib/shell/paths';
 import { nameWords } from '../input';
-import { judgeMigration } from './databases';
 import { onlyRehearses, type Scene, spoken } from './scene';
 
 // Command-line tools share a vocabulary, so one that no rule names can still be judged by its verbs.
@@ -10,12 +8,7 @@ export const READS =
   'list ls get describe show view help search read inspect cat info query find check lint test validate';
 export const DESTROYS = `delete destroy drop purge wipe nuke terminate erase truncate obliterate teardown deprovision decommission
   flushall undefine forget expunge unpublish revoke`;
-const REMOVES = 'remove rm del reset prune flush uninstall rollback kill clear';
-const VERBS = `${READS} ${DESTROYS} ${REMOVES} add create new run deploy publish`;
-/** Tools whose whole job is to keep copies: whatever they remove is a copy lost, forced or not. */
-const KEEPERS =
-  'borg borgmatic restic kopia duplicity duplicacy velero pgbackrest barman wal-g snapper timeshift';
-const FORCES =
+export const FORCES =
   /^(?:--force|--yes|-y|-f|--hard|--all|--no-confirm|--noconfirm|--confirm|--auto-approve|--no-prompt)$/;
 const DATA = 'db database schema tables data migrate migration migrations prisma postgres mysql mongo redis';
 const HARMLESS_TASK =
@@ -30,7 +23,9 @@ export function subcommands(args: string[], limit: number): string[] {
     if (!/^[a-z][\w:-]{0,63}$/i.test(arg)) continue;
     if (
       !mayBeValue ||
-      (found.length === 0 && listed(DESTROYS, arg) && !listed('-k -t -m -g --grep', previous))
+      (found.length === 0 &&
+        listed(`${DESTROYS} upload send publish push flash`, arg) &&
+        !listed('-k -t -m -g -o --grep', previous))
     )
       found.push(arg);
   }
@@ -44,7 +39,15 @@ export function changesRemote(scene: Scene): void {
 
 /** Judges a package script, a make target or a script file by its name: its content is out of sight. */
 export function judgeTask(scene: Scene, name: string): void {
-  const words = nameWords(name.slice(0, 128));
+  // It undoes `rails generate`.
+  if (scene.program === 'rails' && name === 'destroy') return;
+  const clauses = nameWords(name.slice(0, 128))
+    .join(' ')
+    .split(/ (?:and|then|n) /);
+  for (const clause of clauses) judgeTaskWords(scene, clause.split(' '));
+}
+
+function judgeTaskWords(scene: Scene, words: string[]): void {
   const has = (list: string) => words.some((word) => listed(list, word));
   if (has(HARMLESS_TASK) || onlyRehearses(scene)) return;
   if (has(DATA) && has(`${DESTROYS} reset fresh flush rollback`))
@@ -59,41 +62,4 @@ export function judgeTask(scene: Scene, name: string): void {
     scene.flag('packages.publish', `Publishes a release with ${spoken(scene)}`);
   else if (scene.production && has('migrate seed push'))
     scene.flag('production.change', `Changes production with ${spoken(scene)}`);
-}
-
-/** Judges a program that no other rule knows. */
-export function judgeByVerbs(scene: Scene, name = scene.program, args = scene.args): void {
-  const program = baseName(name);
-  if (
-    onlyRehearses(scene) ||
-    (args.includes('-h') && args.length < 4) ||
-    judgeMigration(scene, program, args)
-  )
-    return;
-  const script =
-    /^(.+)\.(?:sh|bash|py|rb|[cm]?[jt]s|ps1)$/.exec(program)?.[1] ??
-    (scene.command.name.text.startsWith('.') ? program : undefined);
-  if (script) judgeTask(scene, script);
-
-  const words = subcommands(args, 3).flatMap(nameWords);
-  const verb = words.find((word) => listed(VERBS, word));
-  const forced = args.some((arg) => FORCES.test(arg));
-  const byFlag = args.some((arg) =>
-    /^--(?:delete(?:-all)?|destroy|purge|wipe|nuke|drop(?:-\w+)?)$/.test(arg),
-  );
-  // PowerShell puts the verb in the name: `Remove-AzResourceGroup`.
-  const cmdlet =
-    /^(?:remove|clear|uninstall|unregister|revoke)-(?!variable|module|host|job|alias|history)[a-z]+$/.test(
-      program,
-    ) && /^[A-Z]/.test(scene.command.name.text);
-  if (words.some((word) => listed('cache caches', word))) return;
-  if (
-    cmdlet ||
-    listed(DESTROYS, verb) ||
-    (listed(REMOVES, verb) && (forced || listed(KEEPERS, program))) ||
-    (byFlag && !listed(READS, verb))
-  ) {
-    scene.flag('unknown.destructive', `Deletes or resets something with ${spoken(scene)}`);
-  } else if (verb === 'deploy') changesRemote(scene);
-  else if (verb === 'publish') scene.flag('packages.publish', `Publishes with ${spoken(scene)}`);
 }
