@@ -39,9 +39,9 @@ const cluster: Look = async ({ inspection: { places } }, { args, cwd, env }, var
     variables.get('KUBECONFIG')?.text ??
     '~/.kube/config'
   ).split(delimiter);
-  const { parse } = await import('yaml');
+  const { parseYaml } = await import('./yaml');
   const documents: unknown[] = files.map((file) =>
-    parse(textOf(places.resolve(file, cwd)) ?? '', { logLevel: 'error' }),
+    parseYaml(textOf(places.resolve(file, cwd)) ?? ''),
   );
   const entry = (list: string, name: string | undefined) =>
     documents

@@ -95,7 +95,7 @@ export async function taskfileCommands({ program, args, cwd }: Command, open: Op
     : nearest(start, ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml']);
   if (!path || options.has('-n --dry -l --list -a --list-all --summary')) return [];
   const source = open(path) ?? '';
-  const document = recordOf((await import('yaml')).parse(source, { logLevel: 'error' }));
+  const document = recordOf((await import('../yaml')).parseYaml(source));
   const operands = options.operands.slice(0, options.dashesAt);
   const goals = operands.filter((word) => !word.includes('='));
   const wanted = new Set(goals.length > 0 ? goals : ['default']);
