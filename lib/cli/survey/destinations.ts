@@ -40,9 +40,7 @@ const cluster: Look = async ({ inspection: { places } }, { args, cwd, env }, var
     '~/.kube/config'
   ).split(delimiter);
   const { parseYaml } = await import('./yaml');
-  const documents: unknown[] = files.map((file) =>
-    parseYaml(textOf(places.resolve(file, cwd)) ?? ''),
-  );
+  const documents: unknown[] = files.map((file) => parseYaml(textOf(places.resolve(file, cwd)) ?? ''));
   const entry = (list: string, name: string | undefined) =>
     documents
       .flatMap((document) => valueAt(document, `/${list}`) ?? [])
