@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { delimiter, join } from 'node:path';
 import { isRecord, valueAt } from '@/lib/core/json';
-import { KEY_VALUE_CLIENTS, SQL_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
+import { KEY_VALUE_CLIENTS, SQL_CLIENTS, saysTestData } from '@/lib/judges/tool-call/commands/databases';
 import type { Act } from '@/lib/judges/tool-call/report';
 import { destinationKind } from '@/lib/judges/tool-call/survey/questions';
 import { hasHole } from '@/lib/shell/holes';
@@ -126,12 +126,13 @@ export interface Around {
 }
 
 /** The settings files that a tool loads by itself, the strongest first. */
-function defaultFiles({ program, args }: Command, { code = '', inTests }: Around): string[] {
+function defaultFiles(command: Command, { code = '', inTests }: Around): string[] {
+  const { program, args } = command;
   const named = [...code.matchAll(/["'`/](\.env\.[\w.]+)["'`]/g)].map(([, file = '']) => file);
   if (named.length > 0) return [...named, '.env'];
   if ([program, ...args.slice(0, 2)].includes('prisma') || /dotenv|prisma/i.test(code))
     return ['.env', 'prisma/.env'];
-  return [...(inTests ? ['.env.test', '.env.testing'] : []), '.env', '.env.local'];
+  return [...(inTests || saysTestData(command) ? ['.env.test', '.env.testing'] : []), '.env', '.env.local'];
 }
 
 /** Where an act leads, if that can be told. */

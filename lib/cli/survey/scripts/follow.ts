@@ -64,7 +64,8 @@ export class Follower {
     if (this.#texts.has(path)) return this.#texts.get(path);
     const { root } = machine.workspace;
     const isInProject = isInside(root, path) && !DEPENDENCY.test(path.slice(root.length));
-    if (!machine.written.has(path) && (!isInProject || isRebuilt(machine.workspace, path))) return undefined;
+    const isBundle = /\.[cm]?js$/.test(path) && isRebuilt(machine.workspace, path);
+    if (!machine.written.has(path) && (!isInProject || isBundle)) return undefined;
     const hasRoom = this.#texts.size < MOST_FILES && !machine.isLate;
     const content = hasRoom || machine.written.has(path) ? readText(path) : undefined;
     if (!content || ('isProgram' in content && content.isProgram)) return undefined;

@@ -1,4 +1,5 @@
 import { listed, Options } from '@/lib/shell/options';
+import type { Command } from '@/lib/shell/types';
 import { isScratch } from '../file-access';
 import { brief } from '../report';
 import { judgeSql } from '../sql';
@@ -68,15 +69,32 @@ const ROLLS_BACK =
   /(?:^|[ :.])(?:rollback|downgrade|revert|undo|down|redo)(?::all)?(?: |$)|^migrate \S+ zero/;
 const MIGRATES = /(?:^|[ :.])(?:migrate|migration:run|upgrade|push|seed|up|update)(?:[ :]|$)/;
 
+export const saysTestData = ({ env, args }: Command): boolean =>
+  [...env.values(), ...args].some((value) => /^(?:(?:\w+_ENV|--env)=)?test(?:ing)?$/.test(value));
+
+/** By its words it changes only a test database. Where that lies, only the survey can tell. */
+export function migratesTestData(command: Command): boolean {
+  const words = [command.program, ...command.args.slice(0, 8)];
+  const line = words.slice(1).join(' ');
+  const isTool = words.slice(0, 2).some((word) => listed(MIGRATION_TOOLS, word));
+  return (
+    isTool &&
+    saysTestData(command) &&
+    (RESETS.test(line) || MIGRATES.test(line)) &&
+    !/status|diff|list/.test(line)
+  );
+}
+
 /** Judges a migration tool's command. Tells whether the program is one. */
 export function judgeMigration(scene: Scene, tool: string, args: string[]): boolean {
   if (!listed(MIGRATION_TOOLS, tool)) return false;
   const options = new Options(args, '-m -k --message --name');
   const line = options.operands.slice(0, 8).join(' ');
-  const onTestData = [...scene.command.env.values(), ...args].some((value) =>
-    /^(?:(?:\w+_ENV|--env)=)?test(?:ing)?$/.test(value),
-  );
-  if (onlyRehearses(scene) || onTestData || /^(?:g|generate|make:\S+|new|create|revision) /.test(line))
+  if (
+    onlyRehearses(scene) ||
+    saysTestData(scene.command) ||
+    /^(?:g|generate|make:\S+|new|create|revision) /.test(line)
+  )
     return true;
   const forcedPush =
     /\b(?:push|schema:update|schema apply)\b/.test(line) &&

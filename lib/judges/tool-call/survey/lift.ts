@@ -6,10 +6,11 @@ import type { Command } from '@/lib/shell/types';
 import type { Destination, Spared, Stake, Survey } from '@/lib/wire/survey';
 import { isCheckTool } from '../commands/everyday';
 import type { Inspection } from '../inspection';
+import type { Places } from '../places';
 import type { Act, Flag } from '../report';
 import { deletesSomeRows } from '../sql';
 import { gitCall } from './git-questions';
-import { destinationKind, questionsOf } from './questions';
+import { destinationKind, type Question, questionsOf } from './questions';
 import { destinationSentence, personsShare, stakeSentence } from './sentences';
 import { stops } from './tighten';
 
@@ -20,7 +21,7 @@ const losesNothing = (stake: Stake | undefined): stake is Stake =>
   stake !== undefined && !stake.partial && !stake.repository && personsShare(stake) === 0;
 
 /** The answers to all of an act's questions, if they show that nobody's work would go. */
-export function harmlessStakes(
+function harmlessStakes(
   { places }: Inspection,
   act: Act,
   index: number | string,
@@ -70,6 +71,19 @@ const CHANGES_NOTHING = `echo printf ls tree pwd true : test [ which date sleep 
 const RUNS_OWN_WORK = 'node python python3 npm npx pnpm yarn cargo go rm rmdir';
 const GIT_KEEPS = 'status diff log show rev-parse ls-files';
 
+function gitLeavesAsSurveyed(places: Places, earlier: Act, command: Command, later: Act): boolean {
+  const call = gitCall(command, places);
+  if (!call) return false;
+  const { verb, options } = call;
+  if (listed(GIT_KEEPS, verb) || (verb === 'fetch' && !options.has('-p --prune'))) return true;
+  if (later.flags.some(({ id }) => id === 'git.delete-branch'))
+    return listed('checkout switch pull', verb) && !options.has('-b -B -c -C');
+  // Discarding twice loses no more than each does alone, as long as the same files stay tracked and ignored.
+  const keepsTree = (question: Question) =>
+    question.kind === 'clean' || (question.kind === 'discard' && (question.source ?? 'HEAD') === 'HEAD');
+  return earlier.flags.some(stops) && questionsOf(earlier, 0, places).every(keepsTree);
+}
+
 /** Whether what the survey saw still stands after this earlier command of the same call. */
 function leavesAsSurveyed(inspection: Inspection, earlier: Act, later: Act): boolean {
   if (!earlier.shell) return true;
@@ -84,25 +98,7 @@ function leavesAsSurveyed(inspection: Inspection, earlier: Act, later: Act): boo
     const isKin = destinationKind(earlier) !== undefined || program === 'kind';
     return !writes && (listed(CHANGES_NOTHING, program) || (isKin && !repoints && !args.includes('config')));
   }
-  if (program === 'git') {
-    const { verb, options } = gitCall(command, inspection.places) ?? {};
-    if (listed(GIT_KEEPS, verb) || (verb === 'fetch' && !options?.has('-p --prune'))) return true;
-    const dropsBranch = later.flags.some(({ id }) => id === 'git.delete-branch');
-    if (dropsBranch) return listed('checkout switch pull', verb) && !options?.has('-b -B -c -C');
-    // Discarding twice loses no more than each does alone, while the branch stays where it is.
-    const switches = verb === 'checkout' && !earlier.flags.some(stops);
-    const moves = questionsOf(earlier, 0, inspection.places).some(
-      (question) =>
-        question.kind === 'rewind' || ('source' in question && (question.source ?? 'HEAD') !== 'HEAD'),
-    );
-    const onlyCleans =
-      later.flags.every(({ id }) => id === 'git.clean') && verb === 'reset' && options?.has('--hard');
-    return (
-      Boolean(onlyCleans) ||
-      (listed('restore checkout clean', verb) && !switches && !moves && !options?.has('-S --staged')) ||
-      (verb === 'reset' && !moves && options?.has('--hard') === true)
-    );
-  }
+  if (program === 'git') return gitLeavesAsSurveyed(inspection.places, earlier, command, later);
   if (wrapper) return !listed('xargs parallel sudo doas su', program);
   return (
     program === '' ||

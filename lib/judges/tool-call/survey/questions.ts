@@ -3,7 +3,7 @@ import { listed, Options } from '@/lib/shell/options';
 import { baseName } from '@/lib/shell/paths';
 import type { Command } from '@/lib/shell/types';
 import type { Destination } from '@/lib/wire/survey';
-import { KEY_VALUE_CLIENTS, SQL_CLIENTS } from '../commands/databases';
+import { KEY_VALUE_CLIENTS, migratesTestData, SQL_CLIENTS } from '../commands/databases';
 import type { Places } from '../places';
 import type { Act } from '../report';
 import { type GitQuestion, gitQuestions } from './git-questions';
@@ -78,5 +78,8 @@ export function destinationKind({ shell, flags }: Act): Destination['kind'] | un
   const command: Command | undefined = shell?.command;
   if (!command || command.remote || command.wrapper) return undefined;
   const [kind] = TOOLS.find(([, programs]) => listed(programs, command.program)) ?? [];
-  return kind ?? (flags.some(({ id }) => id.startsWith('data.')) ? 'database' : undefined);
+  return (
+    kind ??
+    (flags.some(({ id }) => id.startsWith('data.')) || migratesTestData(command) ? 'database' : undefined)
+  );
 }

@@ -1,6 +1,7 @@
 import { isRuleId, ruleById } from '@/lib/policy/catalogue';
 import { listed, Options } from '@/lib/shell/options';
 import type { Destination, Survey } from '@/lib/wire/survey';
+import { migratesTestData } from '../commands/databases';
 import { judgeDelete, judgeWrite } from '../file-access';
 import type { Inspection } from '../inspection';
 import { type Act, brief, type Flag, type Site } from '../report';
@@ -23,13 +24,14 @@ export function flagForPlace(
   const has = (prefix: string) => flags.some(({ id }) => id.startsWith(prefix));
   const where = `${name} (${source})`;
   if (kind === 'database') {
-    const changes = has('data.') || WRITES_ROWS.test(`${args.join(' ')} ${stdin}`);
+    const migrates = has('data.') || migratesTestData(shell.command);
+    const changes = migrates || WRITES_ROWS.test(`${args.join(' ')} ${stdin}`);
     if (reach === 'production' && !has('production.') && (changes || program !== 'sql'))
       return { id: 'production.database', clause: `Uses the production database ${where}` };
     if (changes && !flags.some(stops))
       return {
         id: 'data.remote',
-        clause: `${has('data.') ? 'Migrates' : 'Changes'} the database on ${where}`,
+        clause: `${migrates ? 'Migrates' : 'Changes'} the database on ${where}`,
       };
   } else if (reach === 'production' && has('remote.') && !has('production.'))
     return { id: 'production.change', clause: `Changes production: ${where}` };
