@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MachineSettings } from '@/lib/engine/policy-files/local';
 import type { LocalPolicy } from '@/lib/policy/local';
-import { readCache } from '../files';
+import { readCache, remember } from '../files';
 import { configFolder, type Env, lghConfigFolder, packageRoot } from '../folders';
 import { ancestry, findRepository } from '../repository';
 import type { CachedPolicy } from './policy-cache';
@@ -66,7 +66,7 @@ export async function localPolicyFor(
   const cached = readCache<LocalPolicyState & { stamp: string }>(cachePath);
   if (cached?.stamp === stamp) return cached;
 
-  const { loadPolicyFiles, remember } = await import('./policy-files');
+  const { loadPolicyFiles } = await import('./policy-files');
   const state = loadPolicyFiles(env, files, above);
   remember(cachePath, JSON.stringify({ ...state, stamp }));
   return state;

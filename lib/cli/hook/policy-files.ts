@@ -4,7 +4,7 @@ import { messageOf } from '@/lib/core/errors';
 import { describeFileIssue, type LocalFile, readLocalPolicy } from '@/lib/engine/policy-files/local';
 import { policySchema } from '@/lib/policy/document';
 import type { LocalPolicy } from '@/lib/policy/local';
-import { readIfPresent, writePrivate } from '../files';
+import { readIfPresent, remember } from '../files';
 import type { Env } from '../folders';
 import type { LocalPolicyState, PolicyFile } from './local-policy';
 import type { CachedPolicy } from './policy-cache';
@@ -12,15 +12,6 @@ import { localStateFolder, nameFor } from './state';
 
 const LARGEST_FILE = 4 << 20;
 const FAULTS_PER_FILE = 5;
-
-/** Keeps what only saves work or softens a later mistake, so a failure to keep it stops nothing. */
-export function remember(path: string, text: string): void {
-  try {
-    writePrivate(path, text);
-  } catch {
-    // The files themselves are read again next time.
-  }
-}
 
 /** A repository can make this name a link to a device or a pipe, whose reading would never end. */
 function textOf(path: string): string {
