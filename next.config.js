@@ -8,6 +8,8 @@ export default {
     agentUpgrade: false,
     // Each route is loaded by its first call, which keeps the start quick and an idle server small.
     preloadEntriesOnStart: false,
+    // The package ships no maps, so a build need not make them.
+    turbopackSourceMaps: process.env.NODE_ENV === 'development',
   },
   serverExternalPackages: ['@electric-sql/pglite'],
   images: { unoptimized: true },
