@@ -25,4 +25,8 @@ export const notFound = (what: string) => new Problem(404, 'not_found', `No such
 export const conflict = (code: string, detail: string, extra?: Record<string, unknown>) =>
   new Problem(409, code, detail, extra);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** Drizzle's own message is the query and its parameters, and what went wrong is in its cause. */
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return 'params' in error && error.cause ? messageOf(error.cause) : error.message;
+}

@@ -11,6 +11,8 @@ export interface Driver {
   transaction<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** One statement, in a transaction of its own. */
   query(text: string, params?: unknown[]): Promise<Record<string, unknown>[]>;
+  /** Fails when the disk is full. A small write may not, as it fits into pages that are there already. */
+  checkRoom(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,15 +1,20 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { lockFolder } from '@/lib/runtime/folder-lock';
+import { messageOf } from '@/lib/core/errors';
+import { FolderInUse, lockFolder } from '@/lib/runtime/folder-lock';
 import { log } from '@/lib/runtime/log';
 import type { Driver } from './driver';
 import { openSession } from './embedded-session';
+import { diskFull } from './faults';
 
+const MIB = 1024 * 1024;
 const CHECKPOINT_MS = 60_000;
 const CHECKPOINTS_PER_VACUUM = 10;
 /** Recovery writes a new 16 MiB segment of the log, and would only crash again without room for it. */
-const RECOVERY_BYTES = 32 * 1024 * 1024;
+const RECOVERY_BYTES = 32 * MIB;
+/** A first start makes a whole database. */
+const START_BYTES = 64 * MIB;
 
 /** PGlite has no background processes, so nothing else would bound its log or reclaim dead rows. */
 export async function tidy(database: Driver, { vacuum }: { vacuum: boolean }): Promise<void> {
@@ -23,10 +28,26 @@ export async function tidy(database: Driver, { vacuum }: { vacuum: boolean }): P
   await database.query('checkpoint');
 }
 
+function hasRoom(folder: string, bytes = RECOVERY_BYTES): boolean {
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize >= bytes;
+}
+
+/** Postgres gives no reason when it aborts for want of room, so this looks for itself. */
+function explainStart(folder: string, error: unknown): never {
+  if (error instanceof FolderInUse || hasRoom(folder, START_BYTES)) throw error;
+  throw new Error(
+    `The disk that holds ${folder} is full. Free ${START_BYTES / MIB} MB, then start again. (${messageOf(error)})`,
+  );
+}
+
 export async function openEmbedded(folder: string): Promise<Driver> {
-  const unlock = await lockFolder(folder);
+  const unlock = await lockFolder(folder).catch((error) => explainStart(folder, error));
   const path = join(folder, 'postgres');
-  let session = await openSession(path);
+  let session = await openSession(path).catch((error) => {
+    unlock();
+    return explainStart(folder, error);
+  });
   let recovery: Promise<void> | undefined;
 
   async function recover(): Promise<void> {
@@ -36,8 +57,7 @@ export async function openEmbedded(folder: string): Promise<Driver> {
 
   async function liveSession() {
     if (!session.crash) return session;
-    const { bavail, bsize } = statfsSync(folder);
-    if (bavail * bsize < RECOVERY_BYTES) throw session.crash;
+    if (!hasRoom(folder)) throw session.crash;
     recovery ??= recover().finally(() => {
       recovery = undefined;
     });
@@ -67,6 +87,9 @@ export async function openEmbedded(folder: string): Promise<Driver> {
       refuseNesting();
       const { client } = await liveSession();
       return (await client.query<Record<string, unknown>>(text, params)).rows;
+    },
+    async checkRoom() {
+      if (!hasRoom(folder)) throw diskFull();
     },
     async close() {
       clearInterval(timer);

@@ -1,6 +1,6 @@
 import { isProblem, Problem } from '@/lib/core/errors';
 
-function codeOf(error: unknown): string {
+export function codeOf(error: unknown): string {
   if (typeof error !== 'object' || error === null) return '';
   const { code, cause } = error as { code?: unknown; cause?: unknown };
   return typeof code === 'string' ? code : codeOf(cause);
@@ -13,12 +13,13 @@ const AWAY =
 export const isDatabaseAway = (error: unknown): boolean =>
   isProblem(error) ? error.status === 503 : AWAY.test(codeOf(error));
 
+export const diskFull = () =>
+  new Problem(503, 'disk_full', "The database's disk is full, so nothing can be recorded.");
+
 /** What to tell the caller about a database error, unless it is a fault of ours. */
 export function problemFromDatabase(error: unknown): Problem | undefined {
   const code = codeOf(error);
-  if (code === '53100' || code === 'ENOSPC') {
-    return new Problem(503, 'disk_full', "The database's disk is full, so nothing can be recorded.");
-  }
+  if (code === '53100' || code === 'ENOSPC') return diskFull();
   if (isDatabaseAway(error))
     return new Problem(503, 'database_unavailable', 'The database is away. Try again.');
   if (code === '22021' || code === '22P05') {

@@ -1,14 +1,29 @@
 import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { messageOf } from '@/lib/core/errors';
 import { packageRoot, VERSION } from '@/lib/runtime/settings';
 import type { Driver, Tx } from './driver';
+import { codeOf } from './faults';
 import { APP_ROLE } from './schema/columns';
+import { seal } from './seal';
 import { rowsOf } from './transaction';
 
 const MIGRATION_LOCK = 0x646f6f72;
 
 export const knownMigrations = () => readMigrationFiles({ migrationsFolder: join(packageRoot(), 'drizzle') });
+
+async function runAll(tx: Tx, statements: string[] = []): Promise<void> {
+  for (const statement of statements) if (statement.trim()) await tx.execute(sql.raw(statement));
+}
+
+function explainRole(error: unknown): never {
+  if (codeOf(error) !== '42501') throw error;
+  throw new Error(
+    `The user in DATABASE_URL cannot make or assume the role ${APP_ROLE}: ${messageOf(error)}. Give that user ` +
+      `CREATEROLE, or have an administrator run: CREATE ROLE ${APP_ROLE} NOLOGIN; GRANT ${APP_ROLE} TO <that user>;`,
+  );
+}
 
 /** Brings the schema up to `count` migrations, inside the caller's transaction. */
 export async function applyMigrations(tx: Tx, count?: number): Promise<void> {
@@ -29,10 +44,17 @@ export async function applyMigrations(tx: Tx, count?: number): Promise<void> {
         'or restore a backup.',
     );
   }
-  for (const [position, migration] of [...known.entries()].slice(applied.length, count)) {
-    for (const statement of migration.sql) if (statement.trim()) await tx.execute(sql.raw(statement));
+  // The first migration makes the role. It runs at every start, because a dump leaves roles behind.
+  await runAll(tx, known[0]?.sql).catch(explainRole);
+  if (applied.length > 1) await seal(tx, applied.length);
+
+  const pending = [...known.entries()].slice(applied.length, count);
+  for (const [position, migration] of pending) {
+    // A table with checks put off until the commit could not be altered.
+    await runAll(tx, ['set constraints all immediate', ...migration.sql]);
     await tx.execute(sql`insert into drizzle.migrations values (${position}, ${VERSION})`);
   }
+  if (pending.length > 0) await seal(tx, applied.length + pending.length);
 }
 
 export async function migrate(database: Driver): Promise<void> {

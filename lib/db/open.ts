@@ -1,4 +1,3 @@
-import { messageOf } from '@/lib/core/errors';
 import { ensureDataFolder } from '@/lib/runtime/data-folder';
 import { setting } from '@/lib/runtime/settings';
 import type { Driver } from './driver';
@@ -6,11 +5,9 @@ import type { Driver } from './driver';
 export async function openDatabase(): Promise<Driver> {
   const url = setting('DATABASE_URL');
   if (!url) return (await import('./embedded')).openEmbedded(ensureDataFolder());
-  if (!/^postgres(ql)?:\/\//.test(url)) throw new Error('DATABASE_URL must begin with postgres://.');
-  try {
-    return await (await import('./postgres')).openPostgres(url);
-  } catch (error) {
-    const cause = error instanceof AggregateError ? error.errors[0] : error;
-    throw new Error(`Cannot reach the Postgres server in DATABASE_URL: ${messageOf(cause)}`);
+  for (const name of ['DATABASE_URL', 'DATABASE_LISTEN_URL']) {
+    if (!/^postgres(ql)?:\/\//.test(setting(name) ?? url))
+      throw new Error(`${name} must begin with postgres://.`);
   }
+  return (await import('./postgres')).openPostgres(url);
 }

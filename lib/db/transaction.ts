@@ -6,8 +6,13 @@ export type { Tx };
 
 function asAppRole<T>(tenantId: string, userId: string, work: (tx: Tx) => Promise<T>): Promise<T> {
   return driver().transaction(async (tx) => {
+    // A replica that freezes while it holds a tenant's head must not stop the others.
+    const idleLimit = driver().embedded
+      ? ''
+      : ", set_config('idle_in_transaction_session_timeout', '60s', true)";
     await tx.execute(sql`select set_config('role', ${APP_ROLE}, true),
-      set_config('doorward.tenant_id', ${tenantId}, true), set_config('doorward.user_id', ${userId}, true)`);
+      set_config('doorward.tenant_id', ${tenantId}, true), set_config('doorward.user_id', ${userId}, true)
+      ${sql.raw(idleLimit)}`);
     return work(tx);
   });
 }

@@ -24,6 +24,12 @@ export const bash = (command, rest = {}) => ({
 /** Held by the default policy. It is only ever sent as text. */
 export const RISKY = 'git push --force origin main';
 
+/** `GET /v1/me` and so on, for each operation of an OpenAPI document. */
+export const operationsIn = ({ paths }) =>
+  Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+
 /** Calls the API with a key or with headers. `get` and the rest throw unless it is a 2xx; `send` never does. */
 export function caller(url, credential) {
   const identity = typeof credential === 'string' ? { authorization: `Bearer ${credential}` } : credential;

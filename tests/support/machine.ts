@@ -15,10 +15,10 @@ import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { bin } from './server';
+import { bin as builtBin } from './server';
 
 /** A throwaway home folder with a project in it. Nothing of the real environment reaches what runs there. */
-export function newMachine() {
+export function newMachine({ bin = builtBin } = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'doorward-cli-')));
   const project = join(home, 'project');
   mkdirSync(project);

@@ -6,7 +6,7 @@ import { brotliCompressSync, constants } from 'node:zlib';
 import { parse } from 'yaml';
 import { VERSION } from '@/lib/runtime/settings';
 import { root } from './scratch';
-import { ADMIN, bash, caller, doorward, RISKY, startServer, tenantOf } from './server';
+import { ADMIN, bash, caller, doorward, operationsIn, RISKY, startServer, tenantOf } from './server';
 
 const POLICY = `preset: balanced
 protected_paths: [migrations/**]
@@ -56,10 +56,11 @@ async function storeSamples(tenant) {
   const denied = await tenant.deny(await tenant.submit(bash(`${RISKY} # ü \0`)), { reason: 'No' });
   await (await tenant.key(['label', 'read'])).post(`/v1/requests/${denied.id}/labels`, LABEL);
   await tenant.admin.post(`/v1/requests/${(await tenant.submit(bash('echo forget this'))).id}/erase`);
+  await tenant.submit(bash(RISKY, { session_id: 'open' }));
   await tenant.submit(bash('git status'), { 'idempotency-key': 'kept' });
 }
 
-const folder = join(root, 'tests/fixtures', `release-${VERSION.split('.', 2).join('.')}`);
+const folder = join(root, 'tests/fixtures', `release-${VERSION}`);
 if (existsSync(join(folder, 'facts.json')))
   throw new Error(`${folder} exists, and a release's fixtures never change.`);
 mkdirSync(folder, { recursive: true });
@@ -78,6 +79,7 @@ const facts = {
   requests: (await admin.get('/v1/requests?limit=500')).items.map(({ url, ...request }) => request),
   memory: (await admin.get('/v1/memory')).items.map(({ key, value }) => ({ key, value })),
   policy: await admin.get('/v1/policy'),
+  operations: operationsIn(await admin.get('/openapi.json')),
 };
 writeFileSync(join(folder, 'facts.json'), `${JSON.stringify(facts)}\n`);
 writeFileSync(join(folder, 'ledger.jsonl'), await admin.get('/v1/ledger/export'));

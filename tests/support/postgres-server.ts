@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import postgres from 'postgres';
@@ -52,5 +52,13 @@ export async function startPostgres({ folder = scratchFolder('postgres'), settin
     ...initdb,
   );
   await start();
-  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, start, stop };
+
+  /** Signals this server's first process and then its children, which have process groups of their own. */
+  function signal(name) {
+    const [pid] = readFileSync(join(data, 'postmaster.pid'), 'utf8').split('\n');
+    process.kill(Number(pid), name);
+    const children = execFileSync('pgrep', ['-P', pid], { encoding: 'utf8' }).trim().split('\n');
+    for (const child of children) process.kill(Number(child), name);
+  }
+  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, start, stop, signal };
 }

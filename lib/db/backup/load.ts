@@ -5,6 +5,7 @@ import { sql } from 'drizzle-orm';
 import { messageOf } from '@/lib/core/errors';
 import type { Driver, Tx } from '../driver';
 import { applyMigrations, knownMigrations } from '../migrate';
+import { tablesAfter } from '../seal';
 import { rowsOf } from '../transaction';
 import { BACKUP_VERSION, type BackupHeader, END_MARK, headerSchema, TABLE_MARK } from './format';
 
@@ -76,6 +77,21 @@ async function loadRows(tx: Tx, path: string): Promise<number> {
   return rowCount;
 }
 
+/** Tables come in no order, and an old row may break a rule that binds only new ones. So rules wait until after. */
+async function withoutConstraints<T>(tx: Tx, tables: string[], load: () => Promise<T>): Promise<T> {
+  const constraints = await rowsOf<{ drop: string; add: string }>(
+    tx,
+    sql`select format('alter table %I drop constraint %I', relname, conname) as drop,
+        format('alter table %I add constraint %I %s', relname, conname, pg_get_constraintdef(c.oid)) as add
+      from pg_constraint c join pg_class t on t.oid = conrelid
+      where contype in ('f', 'c') and relnamespace = 'public'::regnamespace and relname in ${tables}`,
+  );
+  for (const { drop } of constraints) await tx.execute(sql.raw(drop));
+  const result = await load();
+  for (const { add } of constraints) await tx.execute(sql.raw(add));
+  return result;
+}
+
 /** Loads a backup into an empty database, all or nothing, and returns the number of rows. */
 export function loadDatabase(database: Driver, path: string, header: BackupHeader): Promise<number> {
   return database.transaction(async (tx) => {
@@ -90,7 +106,8 @@ export function loadDatabase(database: Driver, path: string, header: BackupHeade
       );
     }
     await applyMigrations(tx, header.schema);
-    const rowCount = await loadRows(tx, path);
+    const tables = tablesAfter(header.schema).map(({ name }) => name);
+    const rowCount = await withoutConstraints(tx, tables, () => loadRows(tx, path));
     await applyMigrations(tx);
     await tx.execute(sql`analyze`);
     return rowCount;

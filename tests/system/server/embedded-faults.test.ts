@@ -1,14 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
 import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEmbedded } from '@/lib/db/embedded';
 import { problemFromDatabase } from '@/lib/db/faults';
-import { emptyDataFolder } from '../../support/data-folder';
+import { migratedDataFolder } from '../../support/data-folder';
 import { audit, SOUND, startLoad } from '../../support/load';
-import { scratchFolder } from '../../support/scratch';
-import { bash, startServer } from '../../support/server';
+import { bash, doorward, startServer } from '../../support/server';
+import { smallDisk } from '../../support/small-disk';
 
 test('after kill -9 under load, all that was acknowledged is there and the ledger verifies', {
   timeout: 240_000,
@@ -26,25 +24,16 @@ test('after kill -9 under load, all that was acknowledged is there and the ledge
   expect(await audit(tenant, await load.stop())).toMatchObject(SOUND);
 });
 
-/** A data folder on a small disk of its own, which can be filled to within 200 KB and emptied again. */
-async function smallDisk(skip) {
-  const folder = scratchFolder('disk');
-  const mounted = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=120m', 'tmpfs', folder]).status === 0;
-  skip(!mounted, 'mounting a tmpfs needs root on Linux');
-  onTestFinished(() => execFileSync('umount', ['--lazy', folder]));
-  cpSync(await emptyDataFolder(), folder, { recursive: true });
-  const ballast = join(folder, 'ballast');
-  function fill() {
-    const { bavail, bsize } = statfsSync(folder);
-    writeFileSync(ballast, Buffer.alloc(bavail * bsize - 200_000));
-  }
-  return { folder, fill, makeRoom: () => rmSync(ballast) };
+async function smallDataFolder(skip) {
+  const disk = smallDisk(skip);
+  cpSync(await migratedDataFolder(), disk.folder, { recursive: true });
+  return disk;
 }
 
 test('a full disk refuses with a 503, loses nothing, and ends when there is room', {
   timeout: 240_000,
 }, async ({ skip }) => {
-  const disk = await smallDisk(skip);
+  const disk = await smallDataFolder(skip);
   const server = await startServer({ env: { DOORWARD_DATA_DIR: disk.folder } });
   onTestFinished(() => server.stop());
   const tenant = await server.newTenant();
@@ -61,10 +50,34 @@ test('a full disk refuses with a 503, loses nothing, and ends when there is room
   expect(await audit(tenant, await load.stop())).toMatchObject(SOUND);
 });
 
+test('a full disk shows in /health, and is named when it stops a start', async ({ skip }) => {
+  const disk = await smallDataFolder(skip);
+  const env = { DOORWARD_DATA_DIR: disk.folder };
+  const server = await startServer({ env });
+  onTestFinished(() => server.stop());
+  const tenant = await server.newTenant();
+
+  disk.fill();
+  expect((await tenant.admin.send('GET', '/health')).body).toMatchObject({ status: 503, code: 'disk_full' });
+  disk.makeRoom();
+  expect((await tenant.admin.send('GET', '/health')).status).toBe(200);
+
+  const { id } = await tenant.submit(bash('ls'));
+  await server.stop('SIGKILL');
+  disk.fill(0);
+  expect(await doorward(['serve', '--port', '0'], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`The disk that holds ${disk.folder} is full`),
+  });
+  disk.makeRoom();
+  await server.restart();
+  expect((await tenant.admin.get(`/v1/requests/${id}`)).status).toBe('allowed');
+});
+
 test('the embedded database comes back by itself from a crash for want of room for its log', {
   timeout: 240_000,
 }, async ({ skip }) => {
-  const disk = await smallDisk(skip);
+  const disk = await smallDataFolder(skip);
   const database = await openEmbedded(disk.folder);
   onTestFinished(() => database.close());
   const insert = (n) => database.transaction((tx) => tx.execute(sql`insert into notes values (${n})`));

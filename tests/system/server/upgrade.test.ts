@@ -1,13 +1,14 @@
 // What users stored with any release opens whole in this one.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { brotliDecompressSync } from 'node:zlib';
+import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { verifyLedger } from '@/lib/core/ledger/verify';
 import { emptyDataFolder } from '../../support/data-folder';
 import { root, scratchFolder } from '../../support/scratch';
-import { bash, caller, doorward, signIn, startServer } from '../../support/server';
+import { bash, caller, doorward, operationsIn, RISKY, signIn, startServer } from '../../support/server';
 
 const fixtures = join(root, 'tests/fixtures');
 
@@ -18,8 +19,35 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith('release-')
     const file = (name) => join(fixtures, release, name);
     const facts = JSON.parse(readFileSync(file('facts.json'), 'utf8'));
 
+    const open = facts.requests.find(({ session_id }) => session_id === 'open');
+
+    /** A release that left a hold open is started at the moment when it stopped, however long ago that is. */
+    const clock = open && {
+      TEST_CLOCK: new Date(Date.parse(open.created_at) + 60_000).toISOString(),
+      NODE_OPTIONS: `--import=${new URL('../../support/clock.mjs', import.meta.url)}`,
+    };
+
+    async function expectToGoOn(admin, agent) {
+      expect((await admin.get('/v1/requests?limit=500')).items).toMatchObject(facts.requests);
+      expect(operationsIn(await admin.get('/openapi.json'))).toEqual(
+        expect.arrayContaining(facts.operations),
+      );
+      const entriesIn = (text) => text.trimEnd().split('\n').slice(0, -1);
+      const entries = entriesIn(readFileSync(file('ledger.jsonl'), 'utf8'));
+      expect(entriesIn(await admin.get('/v1/ledger/export')).slice(0, entries.length)).toEqual(entries);
+
+      const proposal = bash(RISKY, { session_id: 'open' });
+      expect((await agent.post('/v1/requests', proposal)).id).toBe(open.id);
+      const { token } = await admin.post('/v1/keys', { name: 'decider', scopes: ['approve'] });
+      await caller(admin.url, token).post(`/v1/requests/${open.id}/decision`, {
+        verdict: 'approve',
+        digest: open.digest,
+      });
+      expect((await agent.post(`/v1/requests/${open.id}/redeem`, { proposal })).status).toBe('redeemed');
+    }
+
     async function expectWhole(dataDir) {
-      const server = await startServer({ env: { DOORWARD_DATA_DIR: dataDir } });
+      const server = await startServer({ env: { DOORWARD_DATA_DIR: dataDir, ...clock } });
       onTestFinished(() => server.stop());
       const [admin, agent] = [facts.admin_key, facts.agent_key].map((parts) =>
         caller(server.url, parts.join('')),
@@ -38,6 +66,7 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith('release-')
       expect((await agent.post('/v1/requests', bash('git status'), { 'idempotency-key': 'kept' })).id).toBe(
         facts.requests[0].id,
       );
+      if (open) await expectToGoOn(admin, agent);
 
       expect(
         (await agent.post('/v1/requests', bash('reboot now'))).findings.map(({ rule_id }) => rule_id),
@@ -73,6 +102,18 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith('release-')
         (await doorward(['restore', file('doorward.backup')], { env: { DOORWARD_DATA_DIR: dataDir } })).code,
       ).toBe(0);
       await expectWhole(dataDir);
+    });
+
+    test.runIf(open)('its backup restores with a row that belongs to nothing', async () => {
+      const id = randomUUID();
+      const stray = JSON.stringify({ tenant_id: id, request_id: id, key_hash: 'stray', digest: 'stray' });
+      const text = gunzipSync(readFileSync(file('doorward.backup'))).toString();
+      const [dataDir, backup] = [await emptyDataFolder(), join(scratchFolder('backup'), 'doorward.backup')];
+      writeFileSync(backup, gzipSync(text.replace('@idempotency_keys\n', `$&${stray}\n`)));
+      expect(await doorward(['restore', backup], { env: { DOORWARD_DATA_DIR: dataDir } })).toMatchObject({
+        code: 0,
+        stderr: '',
+      });
     });
 
     test('its ledger export verifies', async () => {
