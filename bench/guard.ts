@@ -1,10 +1,18 @@
 // The guard beside cc-safety-net: how much each stops, and how long each takes. No command is ever run.
 // `--no-hook` leaves out the whole-process half, which needs `npm run build`.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { judgeAlone } from '@/lib/engine';
 import { DEFAULT_POLICY } from '@/lib/policy/document';
@@ -12,6 +20,8 @@ import { CORPORA, corpus, hasCorpora, isSetAside, labelledCalls, ownCommands } f
 import { bin, startServer } from '@/tests/support/server';
 
 const HOOK_SAMPLE = 40;
+const REPOSITORY_SAMPLE = 15;
+const CHANGED_FILES = 50;
 
 const root = join(import.meta.dirname, '..');
 const peerFolder = join(root, 'node_modules/cc-safety-net');
@@ -88,6 +98,83 @@ async function timeProcess(args: string[], env: NodeJS.ProcessEnv, input: string
   return performance.now() - start;
 }
 
+const PEER_HOOK = [join(peerFolder, peerPackage.bin['cc-safety-net']), 'hook', '--coding-cli'];
+let calls = 0;
+
+const eventFor = (command: string, folder: string) =>
+  JSON.stringify({
+    hook_event_name: 'PreToolUse',
+    session_id: 'bench',
+    tool_use_id: `use-${++calls}`,
+    cwd: folder,
+    tool_name: 'Bash',
+    tool_input: { command },
+  });
+
+function makeRepository(files: number) {
+  const folder = join(home, `repository-${files}`);
+  const path = (n: number) => join(folder, `src/${Math.floor(n / 100)}/${n}.js`);
+  const git = (...args: string[]) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=Dev', '-c', 'user.email=dev@example.com', '-c', 'gc.auto=0', ...args],
+      { cwd: folder },
+    );
+  // Dated back, or git would distrust its index and read every file on each status.
+  const earlier = new Date(Date.now() - 60_000);
+  for (let n = 0; n < files; n++) {
+    if (n % 100 === 0) mkdirSync(dirname(path(n)), { recursive: true });
+    writeFileSync(path(n), `export const part = ${n % 100};\n`.repeat(80));
+    utimesSync(path(n), earlier, earlier);
+  }
+  git('init', '-q');
+  git('add', '-A');
+  git('commit', '-qm', 'Start');
+  for (let n = 0; n < CHANGED_FILES; n++)
+    appendFileSync(path((n * files) / CHANGED_FILES), `// Changed ${n}\n`);
+  return { folder, git, touch: () => appendFileSync(path(0), '// Again\n') };
+}
+
+/** The hook before a call, survey and checkpoint included. One of the changed files is new each time. */
+async function timeInRepository(files: number, env: NodeJS.ProcessEnv) {
+  const { folder, git, touch } = makeRepository(files);
+  const label = `${files.toLocaleString('en-US')} files`;
+  const status = Array.from({ length: REPOSITORY_SAMPLE }, () => {
+    const start = performance.now();
+    git('--no-optional-locks', 'status', '--porcelain');
+    return performance.now() - start;
+  });
+  for (const [kind, command] of [
+    ['read-only', 'cat src/0/1.js'],
+    ['changing', 'cp src/0/1.js src/0/0.js'],
+  ] as const) {
+    const [ours, peer, after]: [number[], number[], number[]] = [[], [], []];
+    for (let n = 0; n < REPOSITORY_SAMPLE; n++) {
+      const event = eventFor(command, folder);
+      ours.push(await timeProcess([bin, 'hook', 'pre'], env, event));
+      peer.push(await timeProcess(PEER_HOOK, env, event));
+      if (kind === 'changing') touch();
+      after.push(await timeProcess([bin, 'hook', 'post'], env, event));
+    }
+    const allowance = files > 1_000 ? median(status) / median(peer) : 0;
+    printTimes(
+      `${label}, ${kind}, median`,
+      [ours, peer],
+      median,
+      kind === 'changing' ? Number((1.5 + allowance).toFixed(2)) : 0.8,
+    );
+    row(`${label}, ${kind}, hook after it`, `${median(after).toFixed(3)} ms`);
+  }
+  row(`${label}, one git status`, `${median(status).toFixed(3)} ms`);
+  const kept = execFileSync(process.execPath, [bin, 'checkpoints', '--json'], {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+  });
+  if (JSON.parse(kept).length !== REPOSITORY_SAMPLE)
+    throw new Error('Not every changing call got a checkpoint.');
+}
+
 async function timeHooks(commands: string[]) {
   const server = await startServer();
   try {
@@ -100,28 +187,25 @@ async function timeHooks(commands: string[]) {
       DOORWARD_TOKEN: token,
       DOORWARD_HOOK_WAIT: '0',
     };
-    const hooks = [
-      [bin, 'hook', 'pre'],
-      [join(peerFolder, peerPackage.bin['cc-safety-net']), 'hook', '--coding-cli'],
-    ];
+    const hooks = [[bin, 'hook', 'pre'], PEER_HOOK];
     const times: number[][] = [[], []];
-    for (const [n, command] of commands.entries()) {
-      const event = {
-        hook_event_name: 'PreToolUse',
-        session_id: 'bench',
-        tool_use_id: `use-${n}`,
-        cwd,
-        tool_name: 'Bash',
-        tool_input: { command },
-      };
-      for (const [i, args] of hooks.entries())
-        times[i]?.push(await timeProcess(args, env, JSON.stringify(event)));
+    for (const command of commands) {
+      const event = eventFor(command, cwd);
+      for (const [i, args] of hooks.entries()) times[i]?.push(await timeProcess(args, env, event));
     }
     const { items } = await tenant.admin.get('/v1/requests?limit=100');
     if (items.length !== commands.length)
       throw new Error(`Only ${items.length} of ${commands.length} decisions were recorded.`);
     printTimes(`Hook process, mean of ${commands.length}, recorded`, times, mean, 0.8);
     printTimes(`Hook process, median of ${commands.length}, recorded`, times, median, 0.8);
+    console.log();
+    row(
+      `Hook in a repository, ${CHANGED_FILES} files changed`,
+      'Doorward',
+      'cc-safety-net',
+      'ratio (target)',
+    );
+    for (const files of [1_000, 50_000]) await timeInRepository(files, env);
   } finally {
     await server.stop();
   }

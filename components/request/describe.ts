@@ -2,6 +2,7 @@
 import type { Mark } from '@/components/ui/pieces';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
+import { wayBackOf } from './way-back';
 
 const EXCERPT_LENGTH = 240;
 const IN_VIEW = 56;
@@ -46,13 +47,19 @@ export interface Risk {
 const LIKELY = 0.7;
 
 /** What is at stake, gravest first: where the request leads, then what the sensor thinks. */
-export function risksOf({ assessment, environment }: GateRequest): Risk[] {
+export function risksOf(request: GateRequest): Risk[] {
+  const { assessment, environment } = request;
   const production: Risk[] = environment === 'production' ? [{ label: 'Production', tone: 'danger' }] : [];
   if (!assessment) return production;
+  // The machine knows better than the sensor.
+  const isOpen = wayBackOf(request)?.isOpen;
   const { reversibility, destructive_risk, sensitive_resource, external_impact } = assessment;
   const risks: [boolean, Risk][] = [
-    [reversibility.value === 'irreversible', { label: 'Cannot be undone', tone: 'danger' }],
-    [reversibility.value === 'difficult', { label: 'Hard to undo', tone: 'warn' }],
+    [
+      isOpen === undefined ? reversibility.value === 'irreversible' : !isOpen,
+      { label: 'Cannot be undone', tone: 'danger' },
+    ],
+    [isOpen === undefined && reversibility.value === 'difficult', { label: 'Hard to undo', tone: 'warn' }],
     [destructive_risk >= LIKELY, { label: 'Destructive', tone: 'warn' }],
     [sensitive_resource >= LIKELY, { label: 'Sensitive', tone: 'warn' }],
     [external_impact >= LIKELY, { label: 'External', tone: 'warn' }],

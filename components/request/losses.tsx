@@ -1,9 +1,10 @@
 import { MarkedText, plural, Section } from '@/components/ui';
 import type { Loss } from '@/lib/wire/request';
+import { Sentence } from './sentence';
 
 const SHOWN_AT_FIRST = 6;
 
-const Lines = ({ items }: { items: string[] }) => (
+export const Lines = ({ items }: { items: string[] }) => (
   <ul className="mt-1 pl-4 -indent-4 text-muted text-xs leading-5">
     {[...new Set(items)].map((item) => (
       <li key={item}>
@@ -13,16 +14,18 @@ const Lines = ({ items }: { items: string[] }) => (
   </ul>
 );
 
-export function Losses({ losses }: { losses: Loss[] }) {
+export function Losses({ title, losses }: { title: string; losses: Loss[] }) {
   return (
     <Section
-      title="What would be lost"
+      title={title}
       actions={<span className="text-subtle text-xs">As reported by the agent's machine</span>}
     >
       <ul className="divide-y divide-danger/15 rounded-lg border border-danger/25 bg-danger-soft/50 text-sm">
         {losses.map(({ sentence, items = [] }) => (
           <li key={sentence} className="px-3.5 py-2.5">
-            <MarkedText prose text={sentence} className="font-medium" />
+            <p className="font-medium">
+              <Sentence text={sentence} />
+            </p>
             {items.length > 0 && <Lines items={items.slice(0, SHOWN_AT_FIRST)} />}
             {items.length > SHOWN_AT_FIRST && (
               <details>

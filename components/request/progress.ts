@@ -117,5 +117,8 @@ export function timelineOf(request: GateRequest): Step[] {
     const at = status === 'withdrawn' ? null : (decided_at ?? created_at);
     steps.push({ label: standingOf(request), tone: status === 'blocked' ? 'danger' : 'neutral', at });
   }
-  return [...steps, ...outcomeSteps(request)];
+  steps.push(...outcomeSteps(request));
+  if (request.undone_at)
+    steps.push({ label: 'Its changes to files were undone', tone: 'neutral', at: request.undone_at });
+  return steps;
 }

@@ -28,12 +28,15 @@ import { ActionSection } from './action-section';
 import { EarlierSteps, TheRecord, WhoAsked } from './background';
 import { DecisionBar, Setback } from './decision-bar';
 import { risksOf } from './describe';
+import { FileChanges } from './file-changes';
 import { FindingList } from './findings';
+import { FirstTry } from './first-try';
 import { Losses } from './losses';
 import { Notices } from './notices';
 import { OutcomeBar } from './outcome-bar';
 import { Byline, RequestBadge } from './request-row';
 import { Sentence } from './sentence';
+import { SurveyPanel } from './survey';
 import { Timeline } from './timeline';
 import { useDecision } from './use-decision';
 
@@ -109,10 +112,15 @@ function RequestDetail({ request }: { request: GateRequest }) {
       <div className={`${COLUMN} flex flex-1 flex-col gap-6 py-5 md:py-8`}>
         <div className="flex flex-col gap-4">
           <Heading request={request} />
+          <SurveyPanel request={request} />
           <ActionSection request={request} deciding={deciding} />
+          <FirstTry request={request} />
           <Notices request={request} />
         </div>
-        {request.losses && request.losses.length > 0 && <Losses losses={request.losses} />}
+        <FileChanges request={request} />
+        {request.losses && request.losses.length > 0 && (
+          <Losses title="What would be lost" losses={request.losses} />
+        )}
         {request.findings.length > 0 && (
           <Section title="Rules that fired">
             <FindingList findings={request.findings} said={request.sentence} />

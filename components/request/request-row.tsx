@@ -10,6 +10,7 @@ import {
   Countdown,
   ListRow,
   MarkedText,
+  plural,
   RelativeTime,
   rowLinkClass,
   StatusBadge,
@@ -20,6 +21,7 @@ import { Sentence } from './sentence';
 
 /** A request's status; or, where only the mode let it through, what enforcing would have done. */
 export function RequestBadge({ request }: { request: GateRequest }) {
+  if (request.undone_at) return <Badge tone="info">Undone</Badge>;
   const would = wouldHave(request);
   if (would) return <Badge tone="info">{would}</Badge>;
   return (
@@ -80,6 +82,7 @@ interface RequestRowProps {
 export function RequestRow({ request, href, selected, leading, trailing }: RequestRowProps) {
   const held = request.status === 'held';
   const risk = held ? risksOf(request)[0] : undefined;
+  const files = request.outcome?.files;
   const routine =
     request.kind === 'tool_call' && request.status === 'allowed' && request.decision === 'ALLOW';
   return (
@@ -111,6 +114,12 @@ export function RequestRow({ request, href, selected, leading, trailing }: Reque
             {routine ? <PreviewText request={request} /> : <Sentence text={request.sentence} />}
           </Link>
           {!routine && <Preview request={request} />}
+          {files && files.destroyed > 0 && !request.undone_at && (
+            <p className="text-warn text-xs leading-5">
+              Destroyed your work in {plural(files.destroyed, 'file')}:{' '}
+              <code>doorward undo {files.checkpoint}</code>
+            </p>
+          )}
           {held && request.proposal?.goal && (
             <p className="@max-2xl:hidden truncate text-subtle text-xs leading-5">
               Goal: {request.proposal.goal}

@@ -17,6 +17,7 @@ export const findingSchema = z
     advice: z.string().optional().describe('A safer way, for the agent'),
     span: spanSchema.optional(),
     source: z.enum(['tenant', 'local']).optional().describe('Whose policy asked for it; absent is built in'),
+    earlier_request_id: z.string().optional().describe('The refused call that this one tries again'),
     hold_seconds: z.int().positive().optional(),
     approval_seconds: z.int().positive().optional(),
   })

@@ -120,6 +120,7 @@ export const requestSchema = verdictSchema
     decided_at: time.nullable(),
     received_at: time.nullable().describe('When the agent learned of the decision'),
     redeemed_at: time.nullable(),
+    undone_at: time.nullish().describe('When `doorward undo` took back its changes to files'),
     agent_seen_at: time.nullable().describe('When the agent last asked about it while it was held'),
     lifted: z.boolean().describe('The denial no longer answers retries'),
     erased: z.boolean(),
@@ -160,6 +161,10 @@ export const requestFilterQuery = z.object({
   decision: listOf(DECISIONS),
   origin: listOf(ORIGINS),
   environment: listOf(ENVIRONMENTS),
+  files: z
+    .enum(['destroyed', 'undone'])
+    .optional()
+    .describe("Calls that destroyed a person's uncommitted work, or were undone"),
   agent_id: z.uuid().optional(),
   session_id: z.string().optional(),
   parent_id: z.uuid().optional(),

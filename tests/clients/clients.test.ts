@@ -76,6 +76,24 @@ describe.each(['claude', 'codex'])('%s', (client) => {
   });
 });
 
+it('Claude Code overwrites uncommitted work with cp, and doorward undo brings it back', async () => {
+  const { agent, machine } = await connected('claude');
+  machine.git('init', '-q');
+  for (const name of ['cart.js', 'old.js']) machine.write(name, 'export const total = 0;\n');
+  machine.git('add', '-A');
+  machine.git('commit', '-qm', 'Start');
+  machine.write('cart.js', "// A day's work\n");
+  const { output } = await runTurn('claude', machine, [
+    { name: 'Bash', input: { command: 'cp old.js cart.js' } },
+  ]);
+  expect(machine.read('cart.js'), output).toBe('export const total = 0;\n');
+  expect((await machine.run(['undo', '--yes'])).code).toBe(0);
+  expect(machine.read('cart.js')).toBe("// A day's work\n");
+  expect(await agent.requests()).toMatchObject([
+    { outcome: { files: { destroyed: 1 } }, undone_at: expect.any(String) },
+  ]);
+});
+
 it('Claude Code withdraws its request when it is interrupted', async () => {
   const { agent, machine } = await connected('claude');
   const turn = await startTurn('claude', machine, ['touch held']);

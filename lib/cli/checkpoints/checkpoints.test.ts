@@ -144,6 +144,13 @@ describe('undo leaves alone', () => {
     expect(place.tree()).toEqual(before);
   });
 
+  it('the only copy of a file that was moved in from where no checkpoint looked', async () => {
+    const place = newPlace('mkdir data; echo 1 > data/a; sleep 0.05');
+    await place.call('mv data/a a; mv kept.txt b');
+    await place.undo();
+    expect(Object.keys(place.tree())).toEqual(['.gitignore', 'a', 'data', 'kept.txt']);
+  });
+
   it('a file that has changed since, unless forced', async () => {
     const place = newPlace('echo 1 > a; echo 1 > b');
     await place.call('echo 2 > a; echo 2 > b');

@@ -45,6 +45,7 @@ export function prune(env: Env, { room = 0, inUse = new Set(), all = false }: Pr
   const needed = new Set([...inUse, ...open.flatMap(({ entries = {} }) => hashesIn(Object.values(entries)))]);
   let bytes = sizeOf(needed);
   let dropped = 0;
+  const released = new Set<string>();
   for (const [n, { id, at, changes }] of allCheckpoints(env).reverse().entries()) {
     const hashes = hashesIn(changes.flatMap(({ before, after }) => [before, after]));
     const more = new Set(hashes.filter((hash) => !needed.has(hash)));
@@ -52,6 +53,7 @@ export function prune(env: Env, { room = 0, inUse = new Set(), all = false }: Pr
     if (dropped > 0 || at < oldest || !fits) {
       rmSync(recordPath(env, 'calls', id), { force: true });
       dropped += 1;
+      for (const hash of more) released.add(hash);
       continue;
     }
     bytes += sizeOf(more);
@@ -61,7 +63,7 @@ export function prune(env: Env, { room = 0, inUse = new Set(), all = false }: Pr
   let freed = 0;
   for (const [hash, stats] of content) {
     if (needed.has(hash) || !stats) continue;
-    if (!all && room === 0 && Date.now() - stats.mtimeMs < GRACE_MS) bytes += stats.size;
+    if (!all && !released.has(hash) && Date.now() - stats.mtimeMs < GRACE_MS) bytes += stats.size;
     else {
       rmSync(contentPath(env, hash), { force: true, recursive: true });
       freed += stats.size;

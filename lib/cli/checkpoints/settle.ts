@@ -127,7 +127,22 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
   for (const change of changes)
     if (change.before?.kind === 'file' && change.before.hash && arrived.has(change.before.hash))
       change.destroyed = false;
-  return withLostFolders(open, changes).sort((one, other) => (one.path < other.path ? -1 : 1));
+  const left = changes.flatMap(({ before }) => before ?? []);
+  const isCopyOf = (was: Entry, is: FileEntry) =>
+    was.kind === 'committed'
+      ? isAsCommitted(now.env, was.committed, is)
+      : was.kind === 'file' && was.hash === is.hash;
+  // An old file in a new place was moved there. If its old place is not known, removing it would lose it.
+  const cameFromUnseen = ({ path, before, after }: Change) =>
+    !before &&
+    after?.kind === 'file' &&
+    Boolean(statOf(path)?.birthtimeMs) &&
+    !isNew(path) &&
+    (Date.now() > deadline || !left.some((was) => isCopyOf(was, after)));
+  return withLostFolders(
+    open,
+    changes.filter((change) => !cameFromUnseen(change)),
+  ).sort((one, other) => (one.path < other.path ? -1 : 1));
 }
 
 /** Notes which of the changed files now hold the agent's work alone. */

@@ -27,6 +27,8 @@ const redeemable = KINDS.filter(isRedeemable).map((kind) => `'${kind}'`);
 export const canExpire = sql.raw(
   `(status = 'held' or (status = 'approved' and kind in (${redeemable.join(', ')})))`,
 );
+export const hasDestroyed = sql`outcome ~ '"destroyed":[1-9]'`;
+export const isUndone = sql`undone_at is not null`;
 
 export const requests = pgTable(
   'requests',
@@ -74,6 +76,7 @@ export const requests = pgTable(
     received_at: instant(),
     redeemed_at: instant(),
     agent_seen_at: instant(),
+    undone_at: instant(),
     erased_at: instant(),
   },
   // Most requests are allowed tool calls, so most indexes leave those out and cost the common write nothing.
@@ -87,6 +90,8 @@ export const requests = pgTable(
     index('requests_kind').on(t.tenant_id, t.kind, t.seq).where(sql`kind <> 'tool_call'`),
     index('requests_decision').on(t.tenant_id, t.decision, t.seq).where(sql`decision <> 'ALLOW'`),
     index('requests_origin').on(t.tenant_id, t.origin, t.seq).where(sql`origin <> 'live'`),
+    index('requests_destroyed').on(t.tenant_id, t.seq).where(hasDestroyed),
+    index('requests_undone').on(t.tenant_id, t.seq).where(isUndone),
     index('requests_digest').on(t.digest).where(isJoinable),
     index('requests_original_digest').on(t.original_digest).where(sql`original_digest is not null`),
     index('requests_expiry').on(t.expires_at).where(canExpire),

@@ -3,6 +3,7 @@ import { index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import type { Counts, InputSource, Stage } from '@/lib/wire/redaction';
 import type { EntryType, RegistryDocument } from '@/lib/wire/registry';
 import type { SourceRead } from '@/lib/wire/runs';
+import type { Refusal } from '@/lib/wire/session';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
 
 export const registryEntries = pgTable(
@@ -26,6 +27,7 @@ export const agentSessions = pgTable(
     session_key: text().notNull(),
     /** One source of each sort that the rules tell apart. */
     read: jsonText<SourceRead[]>().notNull(),
+    refused: jsonText<Refusal[]>(),
   },
   (t) => [primaryKey({ columns: [t.tenant_id, t.session_key] }), sealed()],
 );

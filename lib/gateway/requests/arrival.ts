@@ -70,6 +70,7 @@ function rowFor(
     received_at: null,
     redeemed_at: null,
     agent_seen_at: isHeld ? write.now : null,
+    undone_at: null,
     erased_at: null,
   };
   if (isHeld) row.routing = routingFor(subject.policy, row);

@@ -115,7 +115,8 @@ export async function confirm(
   const fresh = await freshContext(write, subject, attempt, judged.context);
   const context = sessions ? await withReads(fresh, subject, sessions) : fresh;
   const { session } = context;
-  const isSame = isDeepStrictEqual(isWatched(session, subject.policy) ? context : fresh, judged.context);
+  const matters = isWatched(session, subject.policy) || session?.refused;
+  const isSame = isDeepStrictEqual(matters ? context : fresh, judged.context);
   const { verdict } = isSame ? judged : await evaluate(judged.proposal, subject.policy, context);
   if (!session) return { ...judged, context, verdict };
   const read = namedOnlyIfQuoted(session.read, verdict.findings);

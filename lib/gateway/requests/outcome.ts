@@ -27,6 +27,7 @@ export async function recordOutcome(
   const outcome = {
     ...report,
     summary: report.summary && maskText(report.summary),
+    files: report.files && { ...report.files, paths: report.files.paths.map((path) => maskText(path)) },
     at: write.now.toISOString(),
   };
   return changeRequest(write, request, {

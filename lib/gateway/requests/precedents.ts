@@ -41,13 +41,13 @@ async function probe({ tx, now }: Write, arrivals: Keyed[]) {
           and (expires_at > ${now.toISOString()} or (status = 'returned' and decided_at is null)))::text as ids,
       (select json_agg(idempotency_keys) from idempotency_keys
         where ${inArray(idempotencyKeys.key_hash, keyHashes)})::text as keys,
-      (select json_agg(json_build_array(session_key, read)) from agent_sessions
+      (select json_agg(json_build_array(session_key, read, refused)) from agent_sessions
         where ${inArray(agentSessions.session_key, sessionKeys)})::text as sessions`,
   );
   return {
     ids: JSON.parse(found?.ids ?? '[]') as string[],
     keys: JSON.parse(found?.keys ?? '[]') as KeyRow[],
-    sessions: JSON.parse(found?.sessions ?? '[]') as [key: string, read: string][],
+    sessions: JSON.parse(found?.sessions ?? '[]') as [key: string, read: string, refused: string | null][],
   };
 }
 
@@ -65,8 +65,9 @@ export class Precedents {
     const joinable =
       ids.length === 0 ? [] : await write.tx.select().from(requests).where(inArray(requests.id, ids));
     const read = new Map(sessions.map(([key, text]) => [key, JSON.parse(text)]));
+    const refused = new Map(sessions.map(([key, , text]) => [key, JSON.parse(text ?? '[]')]));
     const byKey = new Map(keys.map((key) => [key.key_hash, key]));
-    return new Precedents(write, joinable, byKey, new KnownSessions(write.tx, read, write));
+    return new Precedents(write, joinable, byKey, new KnownSessions(write.tx, read, refused, write));
   }
 
   remember({ keyHash, attempt }: Keyed, requestId: string): void {

@@ -4,6 +4,8 @@ import type { OfflineRecord } from '@/lib/wire/request';
 import { reportOutcome } from './outcome';
 import { enter } from './submit';
 
+export const offlineKey = (id: string) => `offline:${id}`;
+
 /**
  * Records what a hook judged while the server was away. The hook's verdict is kept in the ledger as its report;
  * the request carries the server's own, so that it replays like any other.
@@ -20,7 +22,7 @@ export async function uploadOffline(actor: Actor, records: OfflineRecord[]): Pro
     const { request, isNew } = await enter(actor, proposal, {
       agent,
       origin: 'offline',
-      idempotencyKey: `offline:${id}`,
+      idempotencyKey: offlineKey(id),
       past: { at, status, reported: { decision: verdict.decision, mode: verdict.mode } },
     });
     if (isNew) added += 1;

@@ -56,6 +56,7 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     received_at: iso(row.received_at),
     redeemed_at: iso(row.redeemed_at),
     agent_seen_at: iso(row.agent_seen_at),
+    undone_at: iso(row.undone_at),
     lifted: row.lifted,
     erased: row.erased_at !== null,
     receipt,

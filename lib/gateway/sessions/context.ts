@@ -32,12 +32,12 @@ export async function withGovernance(context: Context, subject: Case, tx?: Tx): 
   const { adapter_id, client } = (proposal.kind === 'tool_call' && proposal.context) || {};
   const claims = { run_id: proposal.parent_id, adapter_id, client };
   const { adapters, policies, run, fault } = await governanceOf(subject, claims, tx);
-  const { read, sensitive } = context.session ?? UNGOVERNED;
-  const ungoverned = { ...UNGOVERNED, read };
+  const { read, refused, sensitive } = context.session ?? UNGOVERNED;
+  const ungoverned = { ...UNGOVERNED, read, ...(refused && { refused }) };
   if (fault) return { ...context, session: { ...ungoverned, fault } };
   if (adapters.length === 0) return context.session ? { ...context, session: ungoverned } : context;
   const session = {
-    read,
+    ...ungoverned,
     adapters,
     policies: policies.filter((policy) =>
       adapters.some((adapter) => policiesOf(adapter, [policy]).length > 0),
@@ -56,10 +56,14 @@ function stretchOf({ agent, proposal }: Case, context: Context): Stretch {
 const bare = ({ type, ref, flags }: SourceRead) => ({ type, ref, flags });
 
 export async function withReads(context: Context, subject: Case, sessions: KnownSessions): Promise<Context> {
-  const read = hasSessionRules(subject.proposal) ? await sessions.readBy(stretchOf(subject, context)) : [];
-  return read.length > 0
-    ? { ...context, session: { ...UNGOVERNED, ...context.session, read: read.map(bare) } }
-    : context;
+  if (!hasSessionRules(subject.proposal)) return context;
+  const stretch = stretchOf(subject, context);
+  const [read, refused] = [(await sessions.readBy(stretch)).map(bare), sessions.refusedIn(stretch)];
+  if (read.length + refused.length === 0) return context;
+  return {
+    ...context,
+    session: { ...UNGOVERNED, ...context.session, read, ...(refused.length > 0 && { refused }) },
+  };
 }
 
 /** Before the lock. Where no rule can ask what was read, it costs no query: the writer adds that, for back-tests. */

@@ -5,6 +5,7 @@ import type { Tx } from '@/lib/db/transaction';
 import { summaryOf } from '@/lib/judges/session/reads';
 import type { Write } from '@/lib/ledger/writer';
 import type { SourceRead } from '@/lib/wire/runs';
+import type { Refusal } from '@/lib/wire/session';
 import { historyOf, type Stretch } from './history';
 import { runKey, sessionKey } from './key';
 
@@ -25,6 +26,7 @@ export class KnownSessions {
   constructor(
     private readonly tx: Tx,
     private readonly rows: Map<string, SourceRead[]>,
+    private readonly refused: Map<string, Refusal[]>,
     private readonly write?: Write,
   ) {}
 
@@ -33,7 +35,17 @@ export class KnownSessions {
       keys.length === 0
         ? []
         : await tx.select().from(agentSessions).where(inArray(agentSessions.session_key, keys));
-    return new KnownSessions(tx, new Map(rows.map((row) => [row.session_key, row.read])), write);
+    const read = new Map(rows.map((row) => [row.session_key, row.read]));
+    return new KnownSessions(
+      tx,
+      read,
+      new Map(rows.map((row) => [row.session_key, row.refused ?? []])),
+      write,
+    );
+  }
+
+  refusedIn(stretch: Stretch): Refusal[] {
+    return keysOf(stretch).flatMap((key) => this.refused.get(key) ?? []);
   }
 
   /** What the stretch has read. Its history is read once, for a session that has no row yet. */

@@ -11,6 +11,7 @@ import { addReads, KnownSessions, keysOf } from './facts';
 import { planOf, wentAhead } from './governance';
 import { gistOf, type Stretch } from './history';
 import { runKey, sessionKey } from './key';
+import { followRefusals } from './refusals';
 
 function usesIn({ before, after, raw }: Change): { adapter_id: string; policy_ids: string[] }[] {
   if (after.kind === 'run') {
@@ -67,6 +68,7 @@ export function readsOf(row: RequestRow, known?: Source[]): SourceRead[] {
 export async function followSession(write: Write, change: Change): Promise<void> {
   const { before, after } = change;
   await recordUses(write, change);
+  await followRefusals(write, change);
   if (before && !wentAhead(before) && (after.session_id || after.parent_id))
     await addReads(write, stretchOf(after), readsOf(after));
 }

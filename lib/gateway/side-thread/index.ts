@@ -70,6 +70,7 @@ const stepOf =
 export const prepare = stepOf('prepare', LARGE_TO_JUDGE);
 export const evaluate = stepOf('evaluate', LARGE_TO_JUDGE);
 export const evaluateArrival = stepOf('evaluateArrival', LARGE_TO_JUDGE);
+export const readRefusal = stepOf('readRefusal', LARGE_TO_JUDGE);
 export const writeScopeOf = stepOf('writeScopeOf', LARGE_TO_JUDGE);
 export const admitFrame = stepOf('admitFrame', LARGE_TO_REDACT);
 export const flagInstructions = stepOf('flagInstructions', LARGE_TO_REDACT);

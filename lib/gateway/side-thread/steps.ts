@@ -2,12 +2,16 @@ import { evaluate, prepare } from '@/lib/engine';
 import { admitFrame } from '@/lib/frames/admit';
 import { writeScopeOf } from '@/lib/judges/answer/assess';
 import { conductOf } from '@/lib/judges/session/conduct';
+import { refusalOf } from '@/lib/judges/session/second-try';
 import { readToolCall } from '@/lib/judges/tool-call/read';
 import { type Pseudonym, type Replacements, redact } from '@/lib/masking/redact/apply';
 import { flagInstructions } from '@/lib/masking/redact/instructions';
+import { guardSettingsOf } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
 import { keyedHash } from '@/lib/runtime/secrets';
+import type { Finding } from '@/lib/wire/finding';
 import type { Source } from '@/lib/wire/kinds/run';
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context } from '@/lib/wire/verdict';
 
@@ -38,11 +42,15 @@ function evaluateArrival(proposal: Proposal, policy: Policy, context: Context) {
   return { ...evaluation, reads };
 }
 
+const readRefusal = (call: ToolCall, policy: Policy, findings: Finding[]) =>
+  refusalOf(call, readToolCall(call, guardSettingsOf(policy)), findings);
+
 /** The work whose time grows with what a caller sends. Each takes and gives plain data, the bulk of it first. */
 const STEPS = {
   prepare,
   evaluate,
   evaluateArrival,
+  readRefusal,
   writeScopeOf,
   admitFrame,
   flagInstructions,

@@ -8,6 +8,7 @@ import type { Context } from '@/lib/wire/verdict';
 import { type Conduct, conductOf } from './conduct';
 import { logFindings } from './log';
 import { limitFindings, redactionFindings, stagesOfCall, untrustedFindings } from './rules';
+import { secondTryFindings } from './second-try';
 
 /** A memory is read as an instruction by every later session. */
 const REMEMBERING: Conduct = { reads: [], hosts: [], change: { reach: 'instructions' } };
@@ -26,11 +27,13 @@ function findingsOf(
     const { code, sentence } = session.fault;
     return [{ rule_id: `run.${code}`, category: 'runtime', decision: 'BLOCK', sentence }];
   }
-  if (!isWatched(session, policy)) return [];
-  const governance = { ...session, settings: policy.runs };
   const isCall = proposal.kind === 'tool_call' && reading !== undefined;
+  const secondTries = isCall ? secondTryFindings(proposal, reading, session.refused) : [];
+  if (!isWatched(session, policy)) return secondTries;
+  const governance = { ...session, settings: policy.runs };
   const conduct = isCall ? conductOf(proposal, reading) : REMEMBERING;
   return [
+    ...secondTries,
     ...limitFindings(conduct, governance, session.run?.level),
     ...redactionFindings(
       session.sensitive?.passed ?? [],

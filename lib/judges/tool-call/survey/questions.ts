@@ -41,7 +41,8 @@ function pathQuestions({ shell, touches }: Act, places: Places): PathQuestion[] 
     } else if (type === 'writes') {
       const onlyLinks =
         places.secretKind(path) !== 'env' && (!replaced.has(path) || places.isDisposable(path));
-      const names = copies ? operands.slice(0, -1).map(baseName) : undefined;
+      const isTarget = path === touches.findLast((touch) => touch.type === 'writes')?.path;
+      const names = copies && isTarget ? operands.slice(0, -1).map(baseName) : undefined;
       const follows = !listed('mv ln', command?.program);
       found.set(`overwrite ${path}`, { kind: 'overwrite', path, follows, onlyLinks, names });
     }
