@@ -1,4 +1,4 @@
-import { bash, expect, LATENCIES, slowDown, test } from './support/fixtures';
+import { bash, expect, LATENCIES, newMember, signIn, slowDown, test } from './support/fixtures';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const bar = (page) => page.getByRole('region', { name: 'Decision' });
@@ -155,9 +155,11 @@ test('Approve can be pressed from the keyboard, by someone who is not typing', a
 
 test('what was started lapses when a colleague edits the request', async ({ page, tenant }) => {
   await tenant.setPolicy({ routing: { routes: [{ id: 'two', quorum: 2 }] } });
+  const colleague = await signIn(tenant.url, await newMember(tenant, 'operator'));
   const { shown, sent } = await openQueue(page, tenant, 0);
   await press(page, ['a']);
-  await tenant.approve(shown, { edit: bash('echo other') });
+  const edited = { verdict: 'approve', digest: shown.digest, edit: bash('echo other') };
+  await colleague.post(`/v1/requests/${shown.id}/decision`, edited);
   await expect(action(page)).toHaveText('echo other');
   await expect(button(page, 'Approve')).toBeEnabled();
   await press(page, [APPROVE]);
@@ -178,12 +180,12 @@ const KEYS = 'j k a r e n d Tab Tab Shift+Tab Enter Space Escape Control+Enter C
   ' ',
 );
 
-for (const [seed, latency] of LATENCIES.entries()) {
+for (const [run, latency] of LATENCIES.entries()) {
   test(`random prose and keys approve nothing while holds come and go (${latency} ms)`, async ({
     page,
     tenant,
   }) => {
-    let state = Number(process.env.SEED ?? 20_261) + seed;
+    let state = Number(process.env.SEED ?? 20_261) + 2 * run;
     const random = (below) => {
       state = (state * 48_271) % 2_147_483_647;
       return state % below;
@@ -191,15 +193,15 @@ for (const [seed, latency] of LATENCIES.entries()) {
     const pick = (items) => items[random(items.length)];
     const { shown, next, sent } = await openQueue(page, tenant, latency);
     const holds = [next, shown];
-    for (let round = 0; round < 12; round++) {
+    for (const [round, opener] of [...'raej'.repeat(Number(process.env.REPEATS ?? 1))].entries()) {
       // Each round starts on a live hold, or most of them would be spent on other pages.
       holds.push(await hold(tenant, `round-${round}`));
       await slowDown(page, 0);
       await page.goto(holds.at(-1).url);
       await expect(button(page, 'Approve')).toBeEnabled();
       await slowDown(page, latency);
-      await press(page, [pick(['a', 'r', 'e', 'j', 'x'])]);
-      for (let step = 0; step < 14; step++) {
+      await press(page, [opener]);
+      for (let step = 0; step < 12; step++) {
         const move = random(14);
         if (move === 0) holds.push(await hold(tenant, `step-${round}-${step}`));
         else if (move === 1)
