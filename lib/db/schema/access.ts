@@ -1,6 +1,9 @@
 import { sql } from 'drizzle-orm';
 import {
+  type AnyPgColumn,
   boolean,
+  check,
+  foreignKey,
   index,
   integer,
   pgPolicy,
@@ -11,7 +14,9 @@ import {
   uuid,
 } from 'drizzle-orm/pg-core';
 import type { KeyScope, Mode, Role } from '@/lib/core/vocabulary';
-import { appRole, currentUser, instant, sealed, tenantId } from './columns';
+import { MODES } from '@/lib/core/vocabulary';
+import { appRole, currentUser, instant, oneOf, sealed, tenantId } from './columns';
+import { tenants } from './tenants';
 
 /** A person can belong to many tenants, so a row shows to its own person and to their tenants. */
 export const users = pgTable(
@@ -37,8 +42,10 @@ export const users = pgTable(
 export const memberships = pgTable(
   'memberships',
   {
-    tenant_id: tenantId(),
-    user_id: uuid().notNull(),
+    tenant_id: tenantId().references(() => tenants.id),
+    user_id: uuid()
+      .notNull()
+      .references(() => users.id),
     role: text().$type<Role>().notNull(),
     created_at: instant().notNull().defaultNow(),
   },
@@ -54,7 +61,9 @@ export const sessions = pgTable(
   'sessions',
   {
     id: uuid().primaryKey(),
-    user_id: uuid().notNull(),
+    user_id: uuid()
+      .notNull()
+      .references(() => users.id, { onDelete: 'cascade' }),
     active_tenant: uuid(),
     method: text().notNull(),
     user_agent: text().notNull(),
@@ -79,27 +88,40 @@ export const agents = pgTable(
   'agents',
   {
     id: uuid().primaryKey(),
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     name: text().notNull(),
-    owner_id: uuid(),
+    owner_id: uuid().references(() => users.id),
     mode: text().$type<Mode>().notNull(),
     paused: boolean().notNull().default(false),
     created_at: instant().notNull().defaultNow(),
   },
-  (t) => [unique('agents_name').on(t.tenant_id, t.name), sealed()],
+  (t) => [
+    unique('agents_name').on(t.tenant_id, t.name),
+    unique('agents_in_tenant').on(t.tenant_id, t.id),
+    oneOf(t.mode, 'agents_mode', MODES),
+    sealed(),
+  ],
 );
+
+/** A key looks past row-level security, so it names the tenant too: no row can point at another tenant's agent. */
+export const ofAgent = (table: string, t: { tenant_id: AnyPgColumn; agent_id: AnyPgColumn }) =>
+  foreignKey({
+    name: `${table}_agent_fk`,
+    columns: [t.tenant_id, t.agent_id],
+    foreignColumns: [agents.tenant_id, agents.id],
+  });
 
 export const keys = pgTable(
   'keys',
   {
     id: uuid().primaryKey(),
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     name: text().notNull(),
     token_hash: text().notNull().unique(),
     prefix: text().notNull(),
     scopes: text().array().$type<KeyScope[]>().notNull(),
     agent_id: uuid(),
-    person_id: uuid(),
+    person_id: uuid().references(() => users.id),
     /** Whose vote it casts: its person, or else the first key of the line that made it. */
     voter_id: text().notNull(),
     instance_admin: boolean().notNull().default(false),
@@ -109,5 +131,10 @@ export const keys = pgTable(
     last_used_at: instant(),
     revoked_at: instant(),
   },
-  (t) => [index('keys_tenant').on(t.tenant_id, t.created_at), sealed()],
+  (t) => [
+    index('keys_tenant').on(t.tenant_id, t.created_at),
+    ofAgent('keys', t),
+    check('keys_no_agent_approves', sql`'request' <> all(scopes) or scopes <@ '{request,read}'`),
+    sealed(),
+  ],
 );

@@ -3,7 +3,10 @@ import type { Json } from '@/lib/core/json';
 import type { IdentityFlag, IdentityWarning, Phase } from '@/lib/wire/answer-trace';
 import type { Evidence, MemoryScope } from '@/lib/wire/kinds/memory-write';
 import type { MemoryVersion, Party } from '@/lib/wire/memory';
+import { ofAgent } from './access';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
+import { requests } from './requests';
+import { tenants } from './tenants';
 
 const versionColumns = () => ({
   version: integer().notNull(),
@@ -21,7 +24,7 @@ export const memoryEntries = pgTable(
   'memory_entries',
   {
     id: uuid().primaryKey(),
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     /** The ledger entry that first wrote it. Lists are ordered by this. */
     seq: counter().notNull(),
     key: text().notNull(),
@@ -57,7 +60,13 @@ export const memoryVersions = pgTable(
 /** Every request that named a key, whatever became of it: what erasing that key's entry must reach. */
 export const memoryRequests = pgTable(
   'memory_requests',
-  { tenant_id: tenantId(), key_hash: text().notNull(), request_id: uuid().notNull() },
+  {
+    tenant_id: tenantId(),
+    key_hash: text().notNull(),
+    request_id: uuid()
+      .notNull()
+      .references(() => requests.id, { onDelete: 'cascade' }),
+  },
   (t) => [
     primaryKey({ columns: [t.tenant_id, t.key_hash, t.request_id] }),
     index('memory_requests_request').on(t.request_id),
@@ -68,7 +77,9 @@ export const memoryRequests = pgTable(
 export const identityWarnings = pgTable(
   'identity_warnings',
   {
-    request_id: uuid().primaryKey(),
+    request_id: uuid()
+      .primaryKey()
+      .references(() => requests.id, { onDelete: 'cascade' }),
     tenant_id: tenantId(),
     seq: counter().notNull(),
     agent_id: uuid().notNull(),
@@ -96,11 +107,15 @@ export const answerLessons = pgTable(
     denied: integer().notNull(),
     updated_at: instant().notNull(),
   },
-  (t) => [primaryKey({ columns: [t.tenant_id, t.agent_id, t.rule_id, t.pattern_key] }), sealed()],
+  (t) => [
+    primaryKey({ columns: [t.tenant_id, t.agent_id, t.rule_id, t.pattern_key] }),
+    ofAgent('answer_lessons', t),
+    sealed(),
+  ],
 );
 
 export const answerTallies = pgTable(
   'answer_tallies',
   { tenant_id: tenantId(), agent_id: uuid().notNull(), name: text().notNull(), total: counter().notNull() },
-  (t) => [primaryKey({ columns: [t.tenant_id, t.agent_id, t.name] }), sealed()],
+  (t) => [primaryKey({ columns: [t.tenant_id, t.agent_id, t.name] }), ofAgent('answer_tallies', t), sealed()],
 );

@@ -3,12 +3,14 @@ import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid }
 import type { Screen } from '@/lib/frames/screen';
 import type { TraceEvent } from '@/lib/wire/geometra';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
+import { requests } from './requests';
+import { tenants } from './tenants';
 
 /** An app that has published a frame. */
 export const apps = pgTable(
   'apps',
   {
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     name: text().notNull(),
     session_id: text().notNull(),
     /** Of its current frame. */
@@ -22,7 +24,7 @@ export const apps = pgTable(
 export const appSessions = pgTable(
   'app_sessions',
   {
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     app: text().notNull(),
     id: text().notNull(),
     started_at: instant().notNull(),
@@ -36,7 +38,7 @@ export const appSessions = pgTable(
 export const appFrames = pgTable(
   'app_frames',
   {
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     app: text().notNull(),
     /** Counts over all of the app's sessions. */
     seq: counter().notNull(),
@@ -62,7 +64,9 @@ export type FrameRow = typeof appFrames.$inferSelect;
 export const appActions = pgTable(
   'app_actions',
   {
-    request_id: uuid().primaryKey(),
+    request_id: uuid()
+      .primaryKey()
+      .references(() => requests.id, { onDelete: 'cascade' }),
     tenant_id: tenantId(),
     app: text().notNull(),
     session_id: text().notNull(),
@@ -97,7 +101,9 @@ export const appEvents = pgTable(
     app: text().notNull(),
     session_id: text().notNull(),
     number: integer().notNull(),
-    request_id: uuid().notNull(),
+    request_id: uuid()
+      .notNull()
+      .references(() => requests.id, { onDelete: 'cascade' }),
     agent_id: uuid().notNull(),
     body: jsonText<EventBody>().notNull(),
     at: instant().notNull(),

@@ -1,5 +1,14 @@
 import { sql } from 'drizzle-orm';
-import { bigint, customType, pgPolicy, pgRole, timestamp, uuid } from 'drizzle-orm/pg-core';
+import {
+  type AnyPgColumn,
+  bigint,
+  check,
+  customType,
+  pgPolicy,
+  pgRole,
+  timestamp,
+  uuid,
+} from 'drizzle-orm/pg-core';
 
 export const APP_ROLE = 'doorward_app';
 export const appRole = pgRole(APP_ROLE).existing();
@@ -13,6 +22,10 @@ export const tenantId = () => uuid().notNull();
 /** Row-level security: only the rows of the transaction's tenant exist. */
 export const sealed = () =>
   pgPolicy('tenant_only', { to: appRole, using: sql`tenant_id = ${currentTenant}` });
+
+/** For words that the code must understand. Kinds and roles have none, so that a new one needs no migration. */
+export const oneOf = (column: AnyPgColumn, name: string, words: readonly string[]) =>
+  check(name, sql`${column} = any(${sql.raw(`'{${words}}'`)})`);
 
 export const instant = () => timestamp({ withTimezone: true, precision: 3 });
 export const counter = () => bigint({ mode: 'number' });

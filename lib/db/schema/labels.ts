@@ -3,6 +3,8 @@ import { boolean, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'dr
 import type { Assessment } from '@/lib/wire/assessment';
 import type { Answers, Label } from '@/lib/wire/labels';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
+import { requests } from './requests';
+import { tenants } from './tenants';
 
 /** Every label ever saved. A revision is a new row, and an undone one stays, marked. */
 export const labels = pgTable(
@@ -12,7 +14,9 @@ export const labels = pgTable(
     tenant_id: tenantId(),
     /** Its ledger entry. */
     seq: counter().notNull(),
-    request_id: uuid().notNull(),
+    request_id: uuid()
+      .notNull()
+      .references(() => requests.id),
     reviewer_id: text().notNull(),
     reviewer_name: text().notNull(),
     source: text().$type<Label['source']>().notNull(),
@@ -40,7 +44,9 @@ export const labelItems = pgTable(
   'label_items',
   {
     tenant_id: tenantId(),
-    request_id: uuid().primaryKey(),
+    request_id: uuid()
+      .primaryKey()
+      .references(() => requests.id, { onDelete: 'cascade' }),
     /** The request's. */
     seq: counter().notNull(),
     /** Keyed. Near-duplicates share it; null once the request is erased. */
@@ -70,7 +76,12 @@ export type ItemRow = typeof labelItems.$inferSelect;
 
 export const labelBatches = pgTable(
   'label_batches',
-  { id: uuid().primaryKey(), tenant_id: tenantId(), name: text().notNull(), created_at: instant().notNull() },
+  {
+    id: uuid().primaryKey(),
+    tenant_id: tenantId().references(() => tenants.id),
+    name: text().notNull(),
+    created_at: instant().notNull(),
+  },
   (t) => [uniqueIndex('label_batches_name').on(t.tenant_id, t.name), sealed()],
 );
 
@@ -78,8 +89,16 @@ export const labelBatchItems = pgTable(
   'label_batch_items',
   {
     tenant_id: tenantId(),
-    batch_id: uuid().notNull(),
-    request_id: uuid().notNull(),
+    batch_id: uuid()
+      .notNull()
+      .references(() => labelBatches.id, { onDelete: 'cascade' }),
+    request_id: uuid()
+      .notNull()
+      .references(() => requests.id, { onDelete: 'cascade' }),
   },
-  (t) => [primaryKey({ columns: [t.batch_id, t.request_id] }), sealed()],
+  (t) => [
+    primaryKey({ columns: [t.batch_id, t.request_id] }),
+    index('label_batch_items_request').on(t.request_id),
+    sealed(),
+  ],
 );

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { check, index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { counter, instant, sealed, tenantId } from './columns';
 
 /** The server's role can add to this table, and nothing more. */
@@ -36,5 +36,9 @@ export const ledgerPayloads = pgTable(
     body: text(),
     erased_by: counter(),
   },
-  (t) => [primaryKey({ columns: [t.tenant_id, t.seq] }), sealed()],
+  (t) => [
+    primaryKey({ columns: [t.tenant_id, t.seq] }),
+    check('ledger_payloads_erased', sql`erased_by is null or (body is null and salt is null)`),
+    sealed(),
+  ],
 );

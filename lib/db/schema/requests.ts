@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import {
   boolean,
+  check,
   date,
   doublePrecision,
   index,
@@ -12,21 +13,19 @@ import {
   uuid,
 } from 'drizzle-orm/pg-core';
 import type { Decision, Origin, Status } from '@/lib/core/vocabulary';
+import { STATUSES } from '@/lib/core/vocabulary';
 import type { Kind, Proposal } from '@/lib/wire/proposal';
-import { isRedeemable, KINDS } from '@/lib/wire/proposal';
 import type { Loss, Outcome, Routing, Vote } from '@/lib/wire/request';
 import type { Context, Verdict } from '@/lib/wire/verdict';
-import { counter, instant, jsonText, sealed, tenantId, tsvector } from './columns';
+import { ofAgent } from './access';
+import { counter, instant, jsonText, oneOf, sealed, tenantId, tsvector } from './columns';
 
 export type StoredVote = Vote & { voter_id: string };
 
 /** Requests that a retry can find again. */
 export const isJoinable = sql`status in ('held', 'approved', 'denied', 'returned')`;
-const redeemable = KINDS.filter(isRedeemable).map((kind) => `'${kind}'`);
-/** Requests that end by themselves at `expires_at`. `doorward_due_tenants` in the migrations says the same. */
-export const canExpire = sql.raw(
-  `(status = 'held' or (status = 'approved' and kind in (${redeemable.join(', ')})))`,
-);
+/** Requests that end by themselves at `expires_at`. An approval that nobody redeems has taken effect. */
+export const canExpire = sql`(status = 'held' or (status = 'approved' and redeemable))`;
 export const hasDestroyed = sql`outcome ~ '"destroyed":[1-9]'`;
 export const isUndone = sql`undone_at is not null`;
 
@@ -39,6 +38,8 @@ export const requests = pgTable(
     seq: counter().notNull(),
     last_seq: counter().notNull(),
     kind: text().$type<Kind>().notNull(),
+    /** A trait of its kind, stored so that no index or function has to list kinds. */
+    redeemable: boolean().notNull().default(true),
     status: text().$type<Status>().notNull(),
     origin: text().$type<Origin>().notNull(),
     agent_id: uuid().notNull(),
@@ -96,6 +97,10 @@ export const requests = pgTable(
     index('requests_original_digest').on(t.original_digest).where(sql`original_digest is not null`),
     index('requests_expiry').on(t.expires_at).where(canExpire),
     index('requests_search').using('gin', t.search),
+    ofAgent('requests', t),
+    oneOf(t.status, 'requests_status_known', STATUSES),
+    check('requests_holds_end', sql`status <> 'held' or expires_at is not null`),
+    check('requests_only_live_redeemed', sql`status <> 'redeemed' or origin = 'live'`),
     sealed(),
   ],
 );
@@ -107,10 +112,19 @@ export const idempotencyKeys = pgTable(
     tenant_id: tenantId(),
     /** Keyed, over the agent and the key that it sent. */
     key_hash: text().notNull(),
-    request_id: uuid().notNull(),
+    request_id: uuid()
+      .notNull()
+      .references(() => requests.id, { onDelete: 'cascade' }),
     digest: text().notNull(),
+    /** A day, so that its index stays tiny. Null for an import, whose file may be given again at any time. */
+    kept_until: date(),
   },
-  (t) => [primaryKey({ columns: [t.tenant_id, t.key_hash] }), sealed()],
+  (t) => [
+    primaryKey({ columns: [t.tenant_id, t.key_hash] }),
+    index('idempotency_keys_request').on(t.request_id),
+    index('idempotency_keys_end').on(t.tenant_id, t.kept_until),
+    sealed(),
+  ],
 );
 
 export const dailyTotals = pgTable(
@@ -122,5 +136,5 @@ export const dailyTotals = pgTable(
     rule_id: text().notNull(),
     amount: doublePrecision().notNull(),
   },
-  (t) => [primaryKey({ columns: [t.agent_id, t.day, t.rule_id] }), sealed()],
+  (t) => [primaryKey({ columns: [t.agent_id, t.day, t.rule_id] }), ofAgent('daily_totals', t), sealed()],
 );

@@ -4,12 +4,14 @@ import type { Counts, InputSource, Stage } from '@/lib/wire/redaction';
 import type { EntryType, RegistryDocument } from '@/lib/wire/registry';
 import type { SourceRead } from '@/lib/wire/runs';
 import type { Refusal } from '@/lib/wire/session';
+import { ofAgent } from './access';
 import { counter, instant, jsonText, sealed, tenantId } from './columns';
+import { tenants } from './tenants';
 
 export const registryEntries = pgTable(
   'registry_entries',
   {
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     type: text().$type<EntryType>().notNull(),
     id: text().notNull(),
     document: jsonText<RegistryDocument>().notNull(),
@@ -73,6 +75,7 @@ export const screenings = pgTable(
     primaryKey({ columns: [t.tenant_id, t.seq] }),
     index('screenings_session').on(t.session_key, t.seq).where(sql`session_key is not null`),
     index('screenings_run').on(t.run_id, t.seq).where(sql`run_id is not null`),
+    ofAgent('screenings', t),
     sealed(),
   ],
 );

@@ -1,17 +1,19 @@
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
 import type { Role } from '@/lib/core/vocabulary';
 import type { Delivery, Webhook, WebhookEvent } from '@/lib/wire/notifications';
+import { users } from './access';
 import { instant, sealed, tenantId } from './columns';
+import { tenants } from './tenants';
 
 export const invitations = pgTable(
   'invitations',
   {
     id: uuid().primaryKey(),
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     code_hash: text().notNull(),
     email: text().notNull(),
     role: text().$type<Role>().notNull(),
-    invited_by: uuid(),
+    invited_by: uuid().references(() => users.id),
     created_at: instant().notNull(),
     expires_at: instant().notNull(),
     used_at: instant(),
@@ -26,7 +28,9 @@ export const pairings = pgTable(
     id: uuid().primaryKey(),
     tenant_id: tenantId(),
     code_hash: text().notNull(),
-    user_id: uuid().notNull(),
+    user_id: uuid()
+      .notNull()
+      .references(() => users.id, { onDelete: 'cascade' }),
     /** The session that showed the code. The code ends with it. */
     session_id: uuid().notNull(),
     expires_at: instant().notNull(),
@@ -41,7 +45,9 @@ export const pushSubscriptions = pgTable(
   {
     tenant_id: tenantId(),
     session_id: uuid().notNull(),
-    user_id: uuid().notNull(),
+    user_id: uuid()
+      .notNull()
+      .references(() => users.id, { onDelete: 'cascade' }),
     endpoint_hash: text().notNull(),
     /** Encrypted: the endpoint and the browser's keys. */
     subscription: text().notNull(),
@@ -55,7 +61,9 @@ export const pushAlerts = pgTable(
   'push_alerts',
   {
     tenant_id: tenantId(),
-    user_id: uuid().notNull(),
+    user_id: uuid()
+      .notNull()
+      .references(() => users.id, { onDelete: 'cascade' }),
     request_id: uuid().notNull(),
     tag: text().notNull(),
     sent_at: instant().notNull(),
@@ -69,7 +77,7 @@ export const webhooks = pgTable(
   'webhooks',
   {
     id: uuid().primaryKey(),
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     /** Encrypted, like the secret: a Slack address is itself a credential. */
     url: text().notNull(),
     secret: text().notNull(),
@@ -88,7 +96,9 @@ export const webhookDeliveries = pgTable(
   {
     id: uuid().primaryKey(),
     tenant_id: tenantId(),
-    webhook_id: uuid().notNull(),
+    webhook_id: uuid()
+      .notNull()
+      .references(() => webhooks.id, { onDelete: 'cascade' }),
     event: text().$type<Delivery['event']>().notNull(),
     request_id: uuid(),
     status: text().$type<Delivery['status']>().notNull(),

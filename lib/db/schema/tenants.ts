@@ -1,14 +1,28 @@
 import { sql } from 'drizzle-orm';
-import { boolean, index, integer, pgPolicy, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import {
+  boolean,
+  check,
+  index,
+  integer,
+  pgPolicy,
+  pgTable,
+  primaryKey,
+  text,
+  uuid,
+} from 'drizzle-orm/pg-core';
 import type { Json, JsonObject } from '@/lib/core/json';
 import { appRole, counter, currentTenant, instant, jsonText, sealed, tenantId } from './columns';
 
 /** One row, about the installation as a whole. */
-export const instance = pgTable('instance', {
-  id: integer().primaryKey(),
-  first_tenant_id: uuid().notNull(),
-  secret_fingerprint: text().notNull(),
-});
+export const instance = pgTable(
+  'instance',
+  {
+    id: integer().primaryKey(),
+    first_tenant_id: uuid().notNull(),
+    secret_fingerprint: text().notNull(),
+  },
+  () => [check('instance_only_one', sql`id = 1`)],
+);
 
 /** A tenant, and the head of its ledger: every write locks this row first. */
 export const tenants = pgTable(
@@ -30,7 +44,7 @@ export const tenants = pgTable(
 export const policyVersions = pgTable(
   'policy_versions',
   {
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     version: integer().notNull(),
     document: jsonText<JsonObject>().notNull(),
     /** The YAML that it was written as, comments and all. */
@@ -46,7 +60,7 @@ export const policyVersions = pgTable(
 export const tasks = pgTable(
   'tasks',
   {
-    tenant_id: tenantId(),
+    tenant_id: tenantId().references(() => tenants.id),
     name: text().notNull(),
     key: text().notNull(),
     data: jsonText<Json>(),

@@ -63,7 +63,6 @@ export async function deleteBatch(actor: Actor, id: string): Promise<{ id: strin
   requireScope(actor, 'label');
   if (!isUuid(id)) throw notFound('batch');
   return write(actor.tenantId, async ({ tx }) => {
-    await tx.delete(labelBatchItems).where(eq(labelBatchItems.batch_id, id));
     const [deleted] = await tx
       .delete(labelBatches)
       .where(eq(labelBatches.id, id))

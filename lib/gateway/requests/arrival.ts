@@ -5,6 +5,7 @@ import type { Origin, Status } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Finding } from '@/lib/wire/finding';
+import { isRedeemable } from '@/lib/wire/proposal';
 import { handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
 import { routingFor } from '../routing/route';
@@ -50,6 +51,7 @@ function rowFor(
     seq: 0,
     last_seq: 0,
     kind: proposal.kind,
+    redeemable: isRedeemable(proposal.kind),
     status,
     origin,
     ...attempt,

@@ -6,11 +6,14 @@ import type { Write } from '@/lib/ledger/writer';
 import type { Case } from '../kinds/handler';
 import { KnownSessions, keysOf } from '../sessions/facts';
 import { stretchOf } from '../sessions/follow';
-import type { Attempt } from './tallies';
+import { type Attempt, dayOf } from './tallies';
+
+const KEY_DAYS = 30;
 
 interface Keyed {
   subject: Case;
   attempt: Attempt;
+  origin: RequestRow['origin'];
   keyHash?: string;
 }
 
@@ -70,13 +73,14 @@ export class Precedents {
     return new Precedents(write, joinable, byKey, new KnownSessions(write.tx, read, refused, write));
   }
 
-  remember({ keyHash, attempt }: Keyed, requestId: string): void {
+  remember({ keyHash, attempt, origin }: Keyed, requestId: string): void {
     if (!keyHash) return;
     const key = {
       tenant_id: this.write.tenantId,
       key_hash: keyHash,
       request_id: requestId,
       digest: attempt.digest,
+      kept_until: origin === 'import' ? null : dayOf(this.write.now, KEY_DAYS),
     };
     this.byKey.set(keyHash, key);
     this.write.insertLater(idempotencyKeys, key);

@@ -9,7 +9,8 @@ const DAY_MS = 86_400_000;
 /** What makes two proposals the same attempt. */
 export type Attempt = Pick<RequestRow, 'agent_id' | 'session_id' | 'digest'>;
 
-const dayOf = (time: Date) => time.toISOString().slice(0, 10);
+export const dayOf = (time: Date, daysLater = 0): string =>
+  new Date(time.getTime() + daysLater * DAY_MS).toISOString().slice(0, 10);
 
 /** How often this action was sent back lately, for anti-loop. */
 export async function readCounters(tx: Tx, attempt: Attempt): Promise<NonNullable<Context['counters']>> {

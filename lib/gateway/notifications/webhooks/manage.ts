@@ -94,7 +94,6 @@ export async function updateWebhook(actor: Actor, id: string, patch: WebhookPatc
 export async function deleteWebhook(actor: Actor, id: string): Promise<void> {
   await findWebhook(actor, id);
   await write(actor.tenantId, async (w) => {
-    await w.tx.delete(webhookDeliveries).where(eq(webhookDeliveries.webhook_id, id));
     await w.tx.delete(webhooks).where(eq(webhooks.id, id));
     w.append({ event: 'webhook.deleted', actorId: actor.id, payload: { id } });
   });
