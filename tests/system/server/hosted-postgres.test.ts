@@ -1,6 +1,7 @@
 // Postgres as people really run it: with others' privileges, behind a pooler, moved, frozen and full.
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import postgres from 'postgres';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { audit, SOUND, startLoad } from '../../support/load';
@@ -84,8 +85,10 @@ describe.skipIf(!postgresPrograms)('a Postgres server', { timeout: 180_000 }, ()
     await before.stop();
 
     const { url: to } = await ownPostgres();
-    const dump = execFileSync(join(postgresPrograms, 'pg_dump'), ['--no-owner', '--no-acl', from]);
-    execFileSync(join(postgresPrograms, 'psql'), ['--no-psqlrc', to], { input: dump, stdio: 'pipe' });
+    // PATH may hold links to only some of the programs.
+    const programs = dirname(realpathSync(join(postgresPrograms, 'initdb')));
+    const dump = execFileSync(join(programs, 'pg_dump'), ['--no-owner', '--no-acl', from]);
+    execFileSync(join(programs, 'psql'), ['--no-psqlrc', to], { input: dump, stdio: 'pipe' });
     const operator = caller((await serve(to)).url, tenant.operator.token);
     const decision = { verdict: 'approve', digest: held.digest };
     expect((await operator.post(`/v1/requests/${held.id}/decision`, decision)).status).toBe('approved');
