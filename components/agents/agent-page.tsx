@@ -45,6 +45,8 @@ function AgentDetail({ agent }: { agent: Agent }) {
         <Stat label="Requests" value={agent.week.requests} hint="Last 7 days" />
         <Stat label="Stopped" value={agent.week.stopped} hint="Held, returned or blocked" />
         <Stat label="Would have stopped" value={agent.week.would_stop} hint="In shadow or warn mode" />
+        <Stat label="Holds spared" value={agent.week.spared} hint="Nobody's work was at stake" />
+        <Stat label="Calls undone" value={agent.week.undone} hint="With doorward undo" />
       </Stats>
       <Section title="Mode" description={MODE_HINTS[agent.mode]} actions={<ModeSwitch agent={agent} />}>
         {agent.mode !== 'enforce' && (

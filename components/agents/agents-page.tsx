@@ -11,7 +11,7 @@ import { ModeSwitch, WouldStop } from './mode';
 import { PauseAgent, PauseAll, PausedNotice } from './pause';
 
 function AgentCard({ agent }: { agent: Agent }) {
-  const { requests, stopped, would_stop } = agent.week;
+  const { requests, stopped, would_stop, spared, undone } = agent.week;
   return (
     <li className="divide-y overflow-hidden rounded-lg border">
       <div className="relative flex flex-wrap items-center gap-x-5 gap-y-3 p-3">
@@ -22,6 +22,11 @@ function AgentCard({ agent }: { agent: Agent }) {
         <p className="text-right text-subtle text-xs tabular-nums leading-5">
           <span className="block text-fg text-sm">{plural(requests, 'request')}</span>
           {formatCount(stopped)} stopped in 7 days
+          {spared + undone > 0 && (
+            <span className="block">
+              {plural(spared, 'hold')} spared · {plural(undone, 'call')} undone
+            </span>
+          )}
         </p>
         <div className="flex items-center justify-between gap-2 max-lg:w-full">
           <ModeSwitch agent={agent} />

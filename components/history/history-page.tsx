@@ -28,6 +28,7 @@ import {
 import type { Environment } from '@/lib/core/vocabulary';
 
 const PERIODS = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days', 720: 'Last 30 days' };
+const FILES = { destroyed: 'Destroyed work', undone: 'Undone' };
 
 const ENVIRONMENT_WORDS: Record<Environment, string> = {
   production: 'Production',
@@ -56,6 +57,7 @@ export function HistoryPage() {
     'kind',
     'agent_id',
     'environment',
+    'files',
     'hours',
     ...LINKED_NAMES,
   );
@@ -98,6 +100,7 @@ export function HistoryPage() {
             words={ENVIRONMENT_WORDS}
             {...bind('environment')}
           />
+          <Filter label="Files" all="Any effect" words={FILES} {...bind('files')} />
           <Filter label="Time" all="All time" words={PERIODS} {...bind('hours')} />
         </div>
         {LINKED_NAMES.filter((name) => filters[name]).map((name) => (

@@ -79,8 +79,10 @@ export const agentSchema = z
     created_at: time,
     last_seen_at: time.nullable(),
     week: z
-      .object({ requests: z.int(), stopped: z.int(), would_stop: z.int() })
-      .describe('The last seven days; `would_stop` counts what only shadow or warn mode let through'),
+      .object({ requests: z.int(), stopped: z.int(), would_stop: z.int(), spared: z.int(), undone: z.int() })
+      .describe(
+        'The last seven days; `would_stop` counts what only shadow or warn mode let through, and `spared` the holds that a survey lifted',
+      ),
   })
   .meta({ id: 'Agent' });
 export type Agent = z.infer<typeof agentSchema>;

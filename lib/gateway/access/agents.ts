@@ -25,6 +25,8 @@ async function selectAgents(tx: Tx, only?: string): Promise<Agent[]> {
       requests: countIf(sql`true`),
       stopped: countIf(sql`decision <> 'ALLOW' and enforced`),
       would_stop: countIf(sql`decision <> 'ALLOW' and not enforced`),
+      spared: countIf(sql`verdict like '%"spared":[{%'`),
+      undone: countIf(sql`undone_at is not null`),
     })
     .from(requests)
     .where(
@@ -50,7 +52,7 @@ async function selectAgents(tx: Tx, only?: string): Promise<Agent[]> {
     owner,
     created_at: created_at.toISOString(),
     last_seen_at: (lastSeen as Date | null)?.toISOString() ?? null,
-    week: weekOf.get(id) ?? { requests: 0, stopped: 0, would_stop: 0 },
+    week: weekOf.get(id) ?? { requests: 0, stopped: 0, would_stop: 0, spared: 0, undone: 0 },
   }));
 }
 

@@ -4,7 +4,7 @@ import { badInput, notFound } from '@/lib/core/errors';
 import { LEDGER_VERSION } from '@/lib/core/ledger/format';
 import type { Receipt } from '@/lib/core/ledger/receipt';
 import { isUuid } from '@/lib/core/parse';
-import { requests } from '@/lib/db/schema/requests';
+import { hasDestroyed, isUndone, requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Page } from '@/lib/wire/page';
 import type { GateRequest, RequestFilter } from '@/lib/wire/request';
@@ -61,6 +61,7 @@ export async function filterCondition(tx: Tx, filter: RequestFilter): Promise<SQ
     decision && inArray(requests.decision, decision),
     origin && inArray(requests.origin, origin),
     filter.environment && inEnvironment(filter.environment),
+    filter.files && (filter.files === 'undone' ? isUndone : hasDestroyed),
     agent_id ? eq(requests.agent_id, agent_id) : undefined,
     session_id ? eq(requests.session_id, storedSessionId(session_id)) : undefined,
     parent_id ? eq(requests.parent_id, parent_id) : undefined,
