@@ -52,6 +52,7 @@ export const surveySchema = z
     stakes: z.array(stakeSchema).max(100).optional(),
     scripts: z.array(scriptSchema).max(100).optional().describe('The files that the call runs'),
     steps: z.array(stepSchema).max(50).optional().describe('Their lines that a rule objects to'),
+    script_deletes: z.array(text).max(50).optional().describe('The paths that they delete'),
     destinations: z.array(destinationSchema).max(50).optional(),
     leaks: z.array(lineSchema).max(20).optional().describe('Secrets in what a commit or push would carry'),
     saved: z.boolean().optional().describe('A checkpoint is safely written, and holds all that would go'),

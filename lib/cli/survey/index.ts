@@ -17,7 +17,7 @@ import { loadedBy } from './variables';
 
 const SURVEY_MS = 5_000;
 
-const MOST = { stakes: 100, scripts: 100, steps: 50, destinations: 50, leaks: 20 };
+const MOST = { stakes: 100, scripts: 100, steps: 50, script_deletes: 50, destinations: 50, leaks: 20 };
 const WHY = {
   'too large': 'it is too large',
   'no room': 'there is no room for it',
@@ -70,6 +70,7 @@ export async function surveyCall(
   // Scripts come first: what they hide is lost if time runs out, while an unanswered question stays held.
   const leaks = findLeaks(machine, acts).catch(() => []);
   await follower.follow(acts).catch(() => follower.giveUp());
+  const script_deletes = answers.effects.deletes.map((path) => machine.spelled(path));
   for (const [index, act] of acts.entries()) {
     const questions = questionsOf(act, index, inspection.places);
     const found = [];
@@ -93,6 +94,7 @@ export async function surveyCall(
     stakes: answers.stakes,
     scripts: [...follower.scripts.values()].sort((a, b) => Number('unread' in b) - Number('unread' in a)),
     steps: follower.steps,
+    script_deletes,
     destinations: answers.destinations,
     leaks: await leaks,
   });

@@ -48,19 +48,15 @@ function aimsOfEffect(
 }
 
 function aimsOf(call: ToolCall, reading: Reading): Aim[] {
-  const cwd = call.cwd?.startsWith('/') ? call.cwd : reading.workspace;
   const home = call.context?.home ?? '/~';
   // What the scripts that it runs would take away, only the survey has seen.
-  const { stakes = [], scripts = [] } = call.context?.survey ?? {};
-  const inScripts = stakes
-    .filter(({ kind }) => scripts.length > 0 && (kind === 'delete' || kind === 'overwrite'))
-    .map(
-      ({ kind, target }): Aim => ({ type: `${kind}s` as EffectType, target: resolvePath(target, cwd, home) }),
-    );
-  return [
-    ...reading.effects.slice(0, 1000).flatMap((effect) => aimsOfEffect(effect, reading, home)),
-    ...inScripts,
-  ].map((aim) => ({ ...aim, target: aim.target.replace(/(?<=.)(?:\/\*{0,2}){1,4}$/, '') }));
+  const { script_deletes = [] } = call.context?.survey ?? {};
+  const inScripts = script_deletes.map((target): Aim => ({ type: 'deletes', target }));
+  const own = reading.effects.slice(0, 1000).flatMap((effect) => aimsOfEffect(effect, reading, home));
+  return [...own, ...inScripts].map((aim) => ({
+    ...aim,
+    target: aim.target.replace(/(?<=.)(?:\/\*{0,2}){1,4}$/, ''),
+  }));
 }
 
 const wordsOf = ({ tool, input, cwd = '' }: ToolCall) =>

@@ -199,6 +199,18 @@ describe('doorward undo', () => {
     expect(tree()).toEqual(before);
   });
 
+  it('holds a script that would do what was denied', async () => {
+    const { agent, machine, commit, hook } = await connected({ mode: 'enforce' });
+    machine.write('notes/old.md', 'Committed\n');
+    machine.write('tidy.sh', 'rm notes/old.md\n');
+    commit();
+    await agent.setRules([{ id: 'keep-notes', command: 'rm -rf notes', decision: 'BLOCK' }]);
+    await hook('pre', bash('rm -rf notes'));
+    await hook('pre', bash('sh tidy.sh'));
+    const [first, second] = await agent.requests();
+    expect(second).toMatchObject({ status: 'held', findings: [{ earlier_request_id: first.id }] });
+  });
+
   it("is held when it is the agent's own, and the agent may not delete checkpoints", async () => {
     const { agent, hook } = await connected({ mode: 'enforce' });
     await hook('pre', bash('doorward undo --yes'));
