@@ -4,7 +4,7 @@ import type { ToolUse } from '../agents/client';
 // forms by sight. Whatever it does not know is surveyed.
 
 const TOOL =
-  /^(?:Read|Grep|Glob|LS|NotebookRead|WebFetch|WebSearch|TodoWrite|TodoRead|Task\w*|Agent|ToolSearch|BashOutput|AskUserQuestion|E\w+PlanMode|Skill|update_plan|view_image|(?:mcp__[\w-]+__)?(?:read|list|get|search)_(?!\w*_(?:and|or|then)_)\w+)$/;
+  /^(?:Read|Grep|Glob|LS|NotebookRead|WebFetch|WebSearch|TodoWrite|TodoRead|Task\w*|Agent|ToolSearch|BashOutput|AskUserQuestion|E\w+PlanMode|Skill|update_plan|view_image|(?:mcp__[\w-]+__)?(?:read|list|get|search)(?!\w*_(?:and|or|then)_)_\w+)$/;
 const COMMAND =
   /^(?:(?:ls|cat|head|tail|wc|pwd|cd|echo|printf|grep|egrep|rg|stat|file|du|df|which|whoami|date|nl|cut|tr|jq|diff|cmp|basename|dirname|realpath|true|sleep|find|ps)(?: |$)|(?:sort|uniq)(?: -[a-np-z]+)*$|git (?:status|diff|log|show|blame|grep|ls-files|rev-parse)(?: |$)|git branch(?: -[avr]+| --show-current)*$)/;
 const PRINTS_LINES = /\bsed -n (['"]?)[\d,]+p\1(?=(?: [\w./]\S*)* *(?:$|[|;&]))/g;

@@ -5,6 +5,7 @@ import { isGlob } from '@/lib/shell/paths';
 import type { Command } from '@/lib/shell/types';
 import type { Destination, Spared, Stake, Survey } from '@/lib/wire/survey';
 import { isCheckTool } from '../commands/everyday';
+import { serverOf } from '../input';
 import type { Inspection } from '../inspection';
 import type { Places } from '../places';
 import type { Act, Flag } from '../report';
@@ -146,7 +147,8 @@ const reachesOut = ({ shell, flags, touches }: Act): boolean =>
 /** The call's holds, if its whole effect is local and loses nobody's work. It is all of them or none. */
 export function liftable(inspection: Inspection, survey: Survey): Spared[] | undefined {
   const { acts } = inspection.report;
-  if (acts.length > MOST_ACTS) return undefined;
+  // A server's tool may work on another machine than the one that was surveyed.
+  if (acts.length > MOST_ACTS || serverOf(inspection.call)) return undefined;
   const spared: Spared[] = [];
   for (const [index, act] of acts.entries()) {
     const holds = act.flags.filter(stops);
