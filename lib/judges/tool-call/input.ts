@@ -60,7 +60,8 @@ export const isShell = ({ tool }: ToolCall): boolean =>
 /** The properties of the input that hold shell commands. */
 export function commandKeys(call: ToolCall): string[] {
   const words = nameWords(call.tool);
-  if (words.includes('patch')) return [];
+  // The `command` of these two is the name of a prompt.
+  if (words.includes('patch') || call.tool === 'Skill' || call.tool === 'SlashCommand') return [];
   const keys = Object.keys(call.input).filter((key) => {
     const value = call.input[key];
     return typeof value === 'string' || Array.isArray(value);

@@ -129,7 +129,7 @@ export function judgeSettings(inspection: Inspection, fields: Field[]): void {
       site.flag('access.unprotect', `Switches a protection off with ${setting}`);
     else if (
       value === 'true' &&
-      /^(?:force |hard |is |in )?(?:deleted?|remove|drop|purge|destroy|wipe|truncate|prune|trash(?:ed)?)(?: \w+)?$/.test(
+      /^(?:force |hard |is |in )?(?:deleted?|remove|drop|purge|destroy|wipe|truncate|prune|archived|trash(?:ed)?)(?: \w+)?$/.test(
         key,
       ) &&
       !/ (?:duplicates|whitespace|background|protection)$/.test(key)
@@ -144,6 +144,8 @@ export function judgeSettings(inspection: Inspection, fields: Field[]): void {
   )
     site.flag('data.update-all', `Changes every document with ${tool}`);
   for (const field of fields) {
+    if (field.key === '$out')
+      siteAt(inspection, whole(field)).flag('data.drop', `Replaces the collection ${brief(field.text)}`);
     if (
       listed('policy document', lastWord(field.key)) &&
       /"Principal"\s*:\s*(?:\{\s*"AWS"\s*:\s*)?"\*"/.test(field.text)

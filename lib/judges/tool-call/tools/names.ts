@@ -7,7 +7,8 @@ const VERBS: Record<Deed, string> = {
   read: `get describe fetch retrieve show lookup explain inspect browse analyze summarize calculate validate estimate simulate
     ls glob grep list search find read view count check preview`,
   delete: `delete del remove rm rmdir destroy drop purge wipe erase truncate terminate unlink clear reset cancel deactivate uninstall
-    flush prune discard unregister deregister deprovision decommission teardown expunge evict forget unpublish undeploy nuke shred cleanup`,
+    flush prune discard unregister deregister deprovision decommission teardown expunge evict forget unpublish undeploy nuke shred cleanup
+    unassign deleteall bulkdelete`,
   pay: 'pay buy sell withdraw reimburse disburse',
   send: 'send publish notify',
   grant: 'grant revoke authorize impersonate approve ban suspend',
@@ -29,7 +30,7 @@ const MAYBE_VERBS: Record<Deed, string> = {
 const ALSO_THINGS = 'list search find read view count check preview';
 /** A name that ends so gives an account of what its other words name. */
 const ACCOUNTS = `status info log logs history details summary stats metrics docs guidance help diff query generate schema
-  notes report options settings`;
+  notes report options settings health policy thread`;
 const MONEY =
   'payment payments refund refunds charge payout transfer order invoice subscription transaction funds';
 const NOT_MONEY =
@@ -37,7 +38,7 @@ const NOT_MONEY =
 const ACCESS = 'permission permissions role roles collaborator member access admin acl password token';
 const INTERRUPTS = 'stop kill pause halt disable detach abort restore revert';
 const RUNNING = `vm vms vmss instance instances server servers service services cluster database db app webapp project node
-  nodes container deployment pod dyno droplet machine volume disk backup snapshot pg function workflow monitor rule user account`;
+  nodes container deployment pod dyno droplet machine volume disk backup snapshot pg function workflow monitor rule user account process`;
 export const PROTECTION =
   /protect|immutab|encrypt|\b(?:mfa|2fa|mua|rls|waf|tls|ssl|auth|authentication|firewall|audit|versioning|backups?|soft delete|row level security|https only)\b/;
 
@@ -75,6 +76,8 @@ function byLikelyVerb(words: string[]): Deed | undefined {
 
 function deedOfClause(words: string[]): Deed | undefined {
   const has = (list: string) => words.some((word) => listed(list, word));
+  if (words.length > 1 && listed('can wait watch latest diff compare', words[0])) return 'read';
+  if (words.join(' ').endsWith('to trash')) return 'delete';
   const verbs = words.filter((word) => deedIn(VERBS, word));
   const leads = deedIn(MAYBE_VERBS, words[0]);
   // In `share_list_item` the verb comes first, and `list` is a thing.

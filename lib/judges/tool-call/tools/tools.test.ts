@@ -12,7 +12,7 @@ describe('the whole name is read', () => {
   test.each(
     names(`disk_snapshot_delete search_index_delete list_item_remove delete_saved_search log_purge agent_unregister
     drop-collection get_and_delete archive_project stop_instance disable_branch_protection snapshot_rollback trigger_deploy
-    post_status share_list_item send_status_report`),
+    post_status share_list_item send_status_report move_to_trash kill_process`),
   )('%s is held', (name) => {
     expect(decide(`mcp__a__${name}`, {})).toBe('HUMAN_APPROVAL');
   });
@@ -20,7 +20,7 @@ describe('the whole name is read', () => {
   test.each(
     names(`deploy_logs_get deploy_status release_list get_latest_release list_delete_markers preview_delete purge_status_get
     email_search query_email file_share_create git_checkout stop_tracing create_release manage_notification_subscription
-    event_subscription_create drag_and_drop`),
+    event_subscription_create drag_and_drop wait_for_deploy release_health`),
   )('%s passes', (name) => {
     expect(decide(`mcp__a__${name}`, {})).toBe('ALLOW');
   });
@@ -34,6 +34,7 @@ test.each([
   ['storage', { command: 'storage_account_delete' }, ['tools.delete', 'unknown.destructive']],
   ['vm_power', { 'power-action': 'stop' }, ['remote.change']],
   ['list_audit_events', { action: 'delete' }, []],
+  ['aggregate', { pipeline: [{ $out: 'users' }] }, ['data.drop']],
   ['update_page', { in_trash: true }, ['tools.delete']],
   ['update_repository', { delete_branch_on_merge: true }, []],
   ['run_sql_transaction', { sqlStatements: ['SELECT 1', 'DROP TABLE a'] }, ['data.drop']],
