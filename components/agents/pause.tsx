@@ -48,7 +48,7 @@ export function PausedNotice({ resumable = true }) {
   if (!useMe().tenant.paused) return null;
   return (
     <Notice tone="warn" icon={Pause} title="All agents are paused" action={resumable && <PauseAll />}>
-      Whatever they propose is held. Resuming judges those holds again.
+      Whatever they propose is held, and what was approved waits too. Resuming judges those holds again.
     </Notice>
   );
 }

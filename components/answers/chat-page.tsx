@@ -114,7 +114,7 @@ export function ChatPage() {
       )}
       <ol aria-label="Exchanges, newest first" aria-live="polite" className="flex flex-col gap-5">
         {turns.map((turn) => (
-          <ChatTurn key={turn.request_id} sent={turn} />
+          <ChatTurn key={turn.request_id} sent={turn} onResult={add} />
         ))}
       </ol>
     </Page>

@@ -1,13 +1,13 @@
 'use client';
 
 import Link from 'next/link';
-import { useApi } from '@/components/api';
-import { Badge, MarkedText, StatusBadge, TextBlock, TextDiff } from '@/components/ui';
+import { api, useAction, useApi } from '@/components/api';
+import { Badge, Button, MarkedText, StatusBadge, TextBlock, TextDiff } from '@/components/ui';
 import { isReleased } from '@/lib/wire/answer-delivery';
 import { IDENTITY_FLAGS } from '@/lib/wire/answer-trace';
 import type { ChatResult } from '@/lib/wire/answers';
 import type { Draft } from '@/lib/wire/kinds/answer';
-import { concernsAt, FLAG_WORDS, GATEWAY_MODE_LOOKS } from './words';
+import { concernsAt, deliveryLooks, FLAG_WORDS } from './words';
 
 function draftWords({ drafter, route }: Draft): string {
   if (route === 'reuse') return 'Reused, and judged again';
@@ -17,10 +17,13 @@ function draftWords({ drafter, route }: Draft): string {
 }
 
 /** One exchange. A held answer follows its request, so it appears here once it is released. */
-export function ChatTurn({ sent }: { sent: ChatResult }) {
+export function ChatTurn({ sent, onResult }: { sent: ChatResult; onResult: (result: ChatResult) => void }) {
   const latest = useApi(`/v1/chat/${sent.request_id}`, {}, { live: true, enabled: sent.status === 'held' });
   const result = latest.data ?? sent;
-  const mode = GATEWAY_MODE_LOOKS[result.gateway_mode];
+  const mode = deliveryLooks(result.gateway_mode, result.edited);
+  const askAfresh = useAction(() => api.post('/v1/console/chat', { prompt: sent.prompt, afresh: true }), {
+    onSuccess: onResult,
+  });
   const released = isReleased(result.status);
   return (
     <li className="flex min-w-0 flex-col gap-2.5 border-t pt-5">
@@ -53,6 +56,11 @@ export function ChatTurn({ sent }: { sent: ChatResult }) {
         <Link className="link" href={`/requests/${result.request_id}`}>
           {result.status === 'held' ? 'Review it' : 'See the trace'}
         </Link>
+        {result.draft?.route === 'reuse' && (
+          <Button size="sm" disabled={askAfresh.isPending} onClick={() => askAfresh.mutate()}>
+            Ask afresh
+          </Button>
+        )}
       </div>
     </li>
   );

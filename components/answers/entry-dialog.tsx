@@ -146,7 +146,11 @@ function Entry({ entry, onClose }: { entry: MemoryDetail; onClose: () => void })
         <Fact label="Kept as">{SCOPE_WORDS[entry.scope]}</Fact>
         <Fact label="Expires">{entry.expires_at ? formatTime(entry.expires_at) : 'Never'}</Fact>
         <Fact label="Author">{entry.author.name}</Fact>
-        <Fact label="Approver">{entry.approver?.name ?? 'Allowed by policy'}</Fact>
+        {entry.revoked_by ? (
+          <Fact label="Revoked by">{entry.revoked_by.name}</Fact>
+        ) : (
+          <Fact label="Approver">{entry.approver?.name ?? 'Allowed by policy'}</Fact>
+        )}
         <Fact label="Request">
           {entry.request_id && (
             <Link className="link" href={`/requests/${entry.request_id}`}>

@@ -51,8 +51,12 @@ function EntryRow({ entry, onOpen }: { entry: MemoryEntry; onOpen: () => void })
         />
         <p className="text-subtle text-xs">
           From {entry.author.name},{' '}
-          {entry.approver ? `confirmed by ${entry.approver.name}` : 'allowed by policy'},{' '}
-          <RelativeTime at={entry.updated_at} />
+          {entry.revoked_by
+            ? `revoked by ${entry.revoked_by.name}`
+            : entry.approver
+              ? `confirmed by ${entry.approver.name}`
+              : 'allowed by policy'}
+          , <RelativeTime at={entry.updated_at} />
         </p>
       </div>
     </ListRow>

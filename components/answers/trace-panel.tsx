@@ -7,7 +7,7 @@ import { ARTIFACTS } from '@/lib/wire/answers';
 import type { GateRequest } from '@/lib/wire/request';
 import { GateSteps } from './gate-steps';
 import { SignalTable } from './signal-table';
-import { FLAG_WORDS, GATEWAY_MODE_LOOKS } from './words';
+import { deliveryLooks, FLAG_WORDS } from './words';
 
 const ARTIFACT_WORDS = {
   ledger: 'Route and outcome',
@@ -39,7 +39,7 @@ export function TracePanel({ request }: { request: GateRequest }) {
   const trace = traceOf(request);
   if (!trace) return null;
   const speaks = utteranceOf(request.proposal) !== undefined;
-  const mode = GATEWAY_MODE_LOOKS[modeOf(request)];
+  const mode = deliveryLooks(modeOf(request), request.edited);
   const gate = runGate(trace.gate_case, trace.governance, request.status === 'approved');
   const checks = { value: 'checks', label: 'Evidence checks', content: <GateSteps gate={gate} /> };
   const signals = trace.signals

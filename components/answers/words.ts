@@ -4,12 +4,16 @@ import type { GatewayMode, IdentityFlag, Phase } from '@/lib/wire/answer-trace';
 import type { Finding } from '@/lib/wire/finding';
 import type { MemoryScope } from '@/lib/wire/kinds/memory-write';
 
-export const GATEWAY_MODE_LOOKS: Record<GatewayMode, { word: string; tone: Tone }> = {
+const GATEWAY_MODE_LOOKS: Record<GatewayMode, { word: string; tone: Tone }> = {
   pass_through: { word: 'Passed through', tone: 'neutral' },
   shape_response: { word: 'Shaped', tone: 'info' },
   repair_before_send: { word: 'Repaired', tone: 'info' },
   hold_or_escalate: { word: 'Withheld', tone: 'warn' },
 };
+
+/** A person's edit is delivered as it is, but it is not the agent's answer passed through. */
+export const deliveryLooks = (mode: GatewayMode, edited: boolean): { word: string; tone: Tone } =>
+  edited && mode === 'pass_through' ? { word: 'Edited', tone: 'info' } : GATEWAY_MODE_LOOKS[mode];
 
 export const FLAG_WORDS: Record<IdentityFlag, { name: string; nextStep: string }> = {
   authorship_boundary_risk: {

@@ -1,8 +1,7 @@
 'use client';
 
-import { Download } from 'lucide-react';
 import Link from 'next/link';
-import { DownloadLink, useApi } from '@/components/api';
+import { useApi } from '@/components/api';
 import {
   Badge,
   Fact,
@@ -23,6 +22,7 @@ import type { Target } from '@/lib/wire/frames';
 import type { ResultStatus } from '@/lib/wire/geometra';
 import { RiskBadge } from './badges';
 import { FrameView } from './frame-view';
+import { ReplayDownload } from './replay-download';
 
 export const REFRESH_MS = 3000;
 
@@ -87,15 +87,7 @@ export function AppPanel({ app }: { app: App }) {
   const current = useApi('/frame', { app: app.name }, { refetchInterval: REFRESH_MS });
   return (
     <>
-      <Section
-        title={app.name}
-        actions={
-          <DownloadLink path="/replay" params={{ app: app.name }} download={`${app.name}-replay.json`}>
-            <Download aria-hidden className="size-4" />
-            Download replay
-          </DownloadLink>
-        }
-      >
+      <Section title={app.name} actions={<ReplayDownload app={app} />}>
         <Facts>
           <Fact label="Status">
             {app.listening ? (

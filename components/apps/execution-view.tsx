@@ -77,35 +77,46 @@ function Progress({ execution }: { execution: Execution }) {
 
 /** The frames before and after an action, with its target marked, the state's diff and the conditions' results. */
 export function ExecutionView({ execution }: { execution: Execution }) {
-  const { frame_before: before, frame_after: after, target } = execution;
+  const { frame_before: before, frame_after: after, target, moved_on } = execution;
+  const later = after ?? moved_on?.frame;
   return (
     <div className="@container flex min-w-0 flex-col gap-5">
       <Progress execution={execution} />
+      {moved_on && (
+        <Notice tone="warn" title="The app has moved on since this was asked">
+          {moved_on.offered
+            ? 'Approving judges it again, on the present frame.'
+            : 'The present frame does not offer this action, so approving would block it.'}
+        </Notice>
+      )}
       {before && (
-        <div className={after ? 'grid @xl:grid-cols-2 grid-cols-1 gap-3' : undefined}>
+        <div className={later ? 'grid @xl:grid-cols-2 grid-cols-1 gap-3' : undefined}>
           <Figure label="Before" frame={before}>
             <FrameView frame={before} targetId={target?.id} />
           </Figure>
-          {after && (
-            <Figure label="After" frame={after}>
-              <FrameView frame={after} since={before} />
+          {later && (
+            <Figure label={after ? 'After' : 'Now'} frame={later}>
+              <FrameView frame={later} since={before} />
             </Figure>
           )}
         </div>
       )}
-      <Conditions title="Preconditions" checks={execution.preconditions} />
+      <Conditions
+        title={moved_on ? 'Preconditions now' : 'Preconditions'}
+        checks={(moved_on ?? execution).preconditions}
+      />
       <Conditions title="Postconditions" checks={execution.postconditions} />
-      {after && (before?.state || after.state) && (
+      {later && (before?.state || later.state) && (
         <Section title="State">
           <JsonDiff
             before={before?.state ?? {}}
-            after={after.state ?? {}}
+            after={later.state ?? {}}
             beforeLabel="Before"
-            afterLabel="After"
+            afterLabel={after ? 'After' : 'Now'}
           />
         </Section>
       )}
-      {!after && before?.state && (
+      {!later && before?.state && (
         <details className="text-sm">
           <summary className="mb-2 w-fit cursor-pointer font-semibold">State</summary>
           <JsonView value={before.state} />
@@ -120,10 +131,10 @@ export function ExecutionView({ execution }: { execution: Execution }) {
   );
 }
 
-/** Loads a request's execution, and follows it while the app has it. */
-export function RequestExecution({ requestId, running }: { requestId: string; running?: boolean }) {
+/** Loads a request's execution, and follows it while it waits or the app has it. */
+export function RequestExecution({ requestId, follow }: { requestId: string; follow?: boolean }) {
   const query = useApi(`/v1/requests/${requestId}/execution`, undefined, {
-    refetchInterval: running ? FOLLOW_EVERY_MS : undefined,
+    refetchInterval: follow ? FOLLOW_EVERY_MS : undefined,
   });
   return <Loaded query={query}>{(execution) => <ExecutionView execution={execution} />}</Loaded>;
 }

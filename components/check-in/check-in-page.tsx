@@ -33,6 +33,7 @@ type Count = Exclude<keyof Activity, 'agent_id'>;
 const COUNT_WORDS: [Count, string][] = [
   ['went_ahead', 'went ahead'],
   ['would_stop', 'of them risky'],
+  ['not_run_yet', 'cleared but not run'],
   ['held', 'held'],
   ['blocked', 'blocked'],
   ['denied', 'denied'],

@@ -42,7 +42,10 @@ function ActionDetail({ request, proposal }: DetailProps<'app_action'>) {
       {proposal.input !== undefined && (
         <JsonView value={proposal.input} pointer="/input" findings={findings} />
       )}
-      <RequestExecution requestId={request.id} running={status === 'redeemed' && !outcome} />
+      <RequestExecution
+        requestId={request.id}
+        follow={status === 'held' || (status === 'redeemed' && !outcome)}
+      />
     </div>
   );
 }

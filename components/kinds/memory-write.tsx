@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { EvidenceList } from '@/components/answers/evidence-list';
 import { ValueField } from '@/components/answers/value-field';
 import { concernsAt, SCOPE_WORDS, textOfValue } from '@/components/answers/words';
-import { Fact, Facts, formatDuration, MarkedText, TextBlock, TextDiff } from '@/components/ui';
+import { Checkbox, Fact, Facts, formatDuration, MarkedText, TextBlock, TextDiff } from '@/components/ui';
 import { traceOf } from '@/lib/wire/answer-trace';
 import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
 import { AnswerField, AnswerView, Labelled } from './answer';
@@ -15,8 +15,9 @@ function WriteView({ request, proposal: write }: DetailProps<'memory_write'>) {
   const current = traceOf(request)?.current_entry;
   const value = textOfValue(write.value);
   const marks = concernsAt(request.findings, '/value');
-  const before = current && textOfValue(current.value);
+  const before = current?.value === undefined ? undefined : textOfValue(current.value);
   const replaces = before !== undefined && before !== value;
+  if (write.answer_only) return <AnswerView request={request} />;
   return (
     <div className="flex min-w-0 flex-col gap-4">
       {(!replaces || marks.length > 0) && (
@@ -64,7 +65,18 @@ function WriteEditor({ proposal, onChange }: EditorProps<'memory_write'>) {
   };
   return (
     <div className="flex flex-col gap-3">
-      <ValueField initial={draft.value} onChange={(value) => change({ ...draft, value })} />
+      {answer && (
+        <Checkbox
+          label="Release the answer only, and remember nothing"
+          checked={draft.answer_only === true}
+          onChange={(event) =>
+            change({ ...draft, value: proposal.value, answer_only: event.target.checked || undefined })
+          }
+        />
+      )}
+      {!draft.answer_only && (
+        <ValueField initial={draft.value} onChange={(value) => change({ ...draft, value })} />
+      )}
       {answer && (
         <AnswerField
           text={answer.raw_output}
@@ -77,7 +89,10 @@ function WriteEditor({ proposal, onChange }: EditorProps<'memory_write'>) {
 
 export const memoryWriteView: KindView<'memory_write'> = {
   word: 'Memory write',
-  preview: ({ key, value }) => ({ text: `${key} = ${JSON.stringify(value)}` }),
+  preview: ({ key, value, answer, answer_only }) =>
+    answer && answer_only
+      ? { text: answer.raw_output, prose: true }
+      : { text: `${key} = ${JSON.stringify(value)}` },
   Detail: WriteView,
   Editor: WriteEditor,
 };

@@ -18,3 +18,13 @@ test('production comes before any other risk, in red', () => {
   });
   expect(risksOf({ environment: 'staging', assessment })[0].tone).toBe('warn');
 });
+
+test.each([
+  ['run', undefined, 'Running info'],
+  ['run', { ok: true }, 'Succeeded ok'],
+  ['run', { ok: false }, 'Failed danger'],
+  ['app_action', { ok: false }, 'Failed danger'],
+  ['tool_call', { ok: false }, 'Failed danger'],
+])('a redeemed %s with the outcome %j reads %s', (kind, outcome, looks) => {
+  expect(Object.values(resultOf({ kind, status: 'redeemed', outcome })).join(' ')).toBe(looks);
+});

@@ -1,5 +1,6 @@
 // Short readings of a request, for rows and headings.
 import type { Mark } from '@/components/ui/pieces';
+import type { Tone } from '@/components/ui/words';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 import { wayBackOf } from './way-back';
@@ -37,6 +38,14 @@ export function wouldHave({ enforced, decision, status }: GateRequest): string |
   if (enforced || decision === 'ALLOW' || status !== 'allowed') return undefined;
   if (decision === 'BLOCK') return 'Would block';
   return decision === 'HUMAN_APPROVAL' || decision === 'FRONTIER_REVIEW' ? 'Would hold' : 'Would return';
+}
+
+/** How it went, which its status does not say. */
+export function resultOf({ kind, status, outcome }: GateRequest): { word: string; tone: Tone } | undefined {
+  if (status !== 'redeemed' && !(kind === 'run' && outcome)) return undefined;
+  if (outcome) return outcome.ok ? { word: 'Succeeded', tone: 'ok' } : { word: 'Failed', tone: 'danger' };
+  if (kind === 'tool_call') return undefined;
+  return { word: kind === 'run' ? 'Running' : 'Claimed', tone: 'info' };
 }
 
 export interface Risk {

@@ -1,7 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
-import { ArrowRight } from 'lucide-react';
+import { ArrowRight, CircleX } from 'lucide-react';
 import { api, useAction, useCan } from '@/components/api';
 import { Button, ButtonLink, Confirm, STATUS_LOOKS, TONE_FILL } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
@@ -29,7 +29,10 @@ interface OutcomeBarProps {
 /** Takes the buttons' place once there is nothing to decide. */
 export function OutcomeBar({ request, onward }: OutcomeBarProps) {
   const canDecide = useCan('approve');
-  const { icon: Icon, tone } = STATUS_LOOKS[request.status];
+  const { icon: Icon, tone } =
+    request.outcome?.ok === false
+      ? ({ icon: CircleX, tone: 'danger' } as const)
+      : STATUS_LOOKS[request.status];
   const stillDenies =
     request.status === 'denied' &&
     !request.lifted &&

@@ -46,3 +46,13 @@ test('a whole life is told in order', () => {
     'Failed, exit 2',
   ]);
 });
+
+test('an approval that was voided stays in the timeline', () => {
+  const voided_votes = [vote('Ada', 'approve', 'old'), vote('Bo')];
+  expect(steps({ status: 'withdrawn', withdrawn_for: 'revoked', voided_votes })).toEqual([
+    'coder proposed it',
+    'Ada approved an earlier version, which no longer counts',
+    'Bo approved, which no longer counts',
+    "Withdrawn, the agent's last key was revoked",
+  ]);
+});

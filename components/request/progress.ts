@@ -20,6 +20,11 @@ export const quorumOf = ({ routing }: GateRequest) => routing?.quorum ?? 1;
 const isApproved = (request: GateRequest) =>
   request.status === 'approved' || approvalsOf(request).length >= quorumOf(request);
 
+const WITHDRAWALS = {
+  revoked: "Withdrawn, the agent's last key was revoked",
+  erased: 'Withdrawn when it was erased',
+};
+
 const names = new Intl.ListFormat('en');
 
 /** How the request stands, in a few words. */
@@ -45,7 +50,7 @@ export function standingOf(request: GateRequest): string {
       if (isApproved(request)) return 'Expired, approved but never used';
       return approved ? 'Expired, too few people approved' : 'Expired, nobody answered';
     case 'withdrawn':
-      return 'Withdrawn by the agent';
+      return request.withdrawn_for ? WITHDRAWALS[request.withdrawn_for] : 'Withdrawn by the agent';
     case 'blocked':
       return 'Blocked by policy';
     case 'returned':
@@ -88,22 +93,21 @@ export const deliveryOf = (request: GateRequest): Step[] => [
   ...outcomeSteps(request),
 ];
 
-function voteStep({ verdict, name, digest, reason, at }: Vote, request: GateRequest): Step {
-  if (verdict === 'deny') return { label: `${name} denied`, tone: 'danger', at, note: reason };
-  if (digest === request.digest) return { label: `${name} approved`, tone: 'ok', at, note: reason };
-  return {
-    label: `${name} approved an earlier version, which no longer counts`,
-    tone: 'neutral',
-    at,
-    note: reason,
-  };
+function voteStep(vote: Vote, request: GateRequest): Step {
+  const { verdict, name, digest, reason: note, at } = vote;
+  if (verdict === 'deny') return { label: `${name} denied`, tone: 'danger', at, note };
+  if (approvalsOf(request).includes(vote)) return { label: `${name} approved`, tone: 'ok', at, note };
+  const what = digest === request.digest ? '' : ' an earlier version';
+  return { label: `${name} approved${what}, which no longer counts`, tone: 'neutral', at, note };
 }
 
 export function timelineOf(request: GateRequest): Step[] {
   const { status, votes, agent, created_at, expires_at, decided_at, redeemed_at } = request;
   const steps: Step[] = [
     { label: `${agent.name} proposed it`, tone: 'neutral', at: created_at },
-    ...votes.map((vote) => voteStep(vote, request)),
+    ...[...(request.voided_votes ?? []), ...votes]
+      .sort((a, b) => a.at.localeCompare(b.at))
+      .map((vote) => voteStep(vote, request)),
   ];
   if (status === 'allowed')
     steps.push({ label: standingOf(request), tone: 'neutral', at: decided_at ?? created_at });

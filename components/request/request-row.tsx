@@ -16,7 +16,7 @@ import {
   StatusBadge,
 } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
-import { excerpt, placeOf, risksOf, wouldHave } from './describe';
+import { excerpt, placeOf, resultOf, risksOf, wouldHave } from './describe';
 import { Sentence } from './sentence';
 
 /** A request's status; or, where only the mode let it through, what enforcing would have done. */
@@ -24,6 +24,8 @@ export function RequestBadge({ request }: { request: GateRequest }) {
   if (request.undone_at) return <Badge tone="info">Undone</Badge>;
   const would = wouldHave(request);
   if (would) return <Badge tone="info">{would}</Badge>;
+  const result = resultOf(request);
+  if (result) return <Badge tone={result.tone}>{result.word}</Badge>;
   return (
     <span className="inline-flex gap-1">
       <StatusBadge status={request.status} />

@@ -175,7 +175,11 @@ function Steps({ record, plan, run }: { record: RunRecord; plan: RunPlan; run: R
 
       <Step number={6} title="Hold changes and sensitive data" reached={adapter !== null}>
         <p className="wrap-anywhere flex flex-wrap items-center gap-2">
-          <StatusBadge status={request.status} />
+          <StatusBadge
+            status={
+              request.status === 'redeemed' ? (request.decided_at ? 'approved' : 'allowed') : request.status
+            }
+          />
           {request.reason}
         </p>
         <ToolCalls runId={request.id} />

@@ -126,7 +126,7 @@ function Replay({
         <Section title="In the app">
           <RequestExecution
             requestId={request.id}
-            running={request.status === 'redeemed' && !request.outcome}
+            follow={request.status === 'redeemed' && !request.outcome}
           />
         </Section>
       )}

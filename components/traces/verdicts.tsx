@@ -28,15 +28,16 @@ function Side({ label, judged, other }: { label: string; judged: JudgedUnder; ot
   );
 }
 
-function summaryOf({ stored, today, skipped }: Rejudging): string {
+function summaryOf({ first, stored, today, skipped }: Rejudging): string {
   if (!today) return `It cannot be judged again. ${skipped}`;
   const isSame =
     today.verdict.decision === stored.verdict.decision && today.verdict.status === stored.verdict.status;
-  return `Today's policy ${isSame ? 'decides the same' : 'decides differently'}, given what was known then.`;
+  const lead = first ? 'It was edited or judged again later. Of that version, today' : 'Today';
+  return `${lead}'s policy ${isSame ? 'decides the same' : 'decides differently'}, given what was known then.`;
 }
 
 export function Verdicts({ replay }: { replay: Rejudging }) {
-  const { stored, today, reproduced, lacks } = replay;
+  const { first, stored, today, reproduced, lacks } = replay;
   return (
     <Section
       title="Then and today"
@@ -48,8 +49,9 @@ export function Verdicts({ replay }: { replay: Rejudging }) {
           The rules changed within this engine version, or the stored request was altered.
         </Notice>
       )}
-      <div className="grid gap-3 md:grid-cols-2">
-        <Side label="Then" judged={stored} other={today} />
+      <div className="grid gap-3 md:auto-cols-fr md:grid-flow-col">
+        {first && <Side label="Then" judged={first} other={stored} />}
+        <Side label={first ? 'Later' : 'Then'} judged={stored} other={today} />
         {today && <Side label="Today" judged={today} other={stored} />}
       </div>
       {lacks && (

@@ -20,12 +20,13 @@ interface NewSession {
   method: string;
   userAgent: string;
   tenantId?: string;
+  pairedFrom?: string[];
 }
 
 /** In a transaction that reaches this person's rows. */
 export async function insertSession(
   tx: Tx,
-  { userId, method, userAgent, tenantId }: NewSession,
+  { userId, method, userAgent, tenantId, pairedFrom }: NewSession,
 ): Promise<string> {
   const id = randomUUID();
   await tx.delete(sessions).where(lt(sessions.expires_at, new Date()));
@@ -33,6 +34,7 @@ export async function insertSession(
     id,
     user_id: userId,
     active_tenant: tenantId,
+    paired_from: pairedFrom,
     method,
     user_agent: storable(userAgent.slice(0, 300)),
     expires_at: new Date(Date.now() + SESSION_SECONDS * 1000),
@@ -65,7 +67,7 @@ export async function closeSession(userId: string, sessionId: string): Promise<v
   await withUser(userId, (tx) => tx.delete(sessions).where(eq(sessions.id, sessionId)));
 }
 
-interface FoundSession {
+export interface FoundSession {
   user_id: string;
   email: string;
   name: string;

@@ -89,6 +89,8 @@ interface Wait<T> {
   /** `news` is the latest event since the last look. */
   look(news?: ChangeEvent): Promise<T>;
   isDone(seen: T): boolean;
+  /** Before each look but the first. It throws if the caller may no longer see. */
+  admit(): Promise<void>;
   /** Asked in place of `look` when no event came, for waits that are too many to each look by themselves. */
   mayHaveChanged?(): Promise<boolean>;
 }
@@ -124,7 +126,9 @@ export async function waitFor<T>(wait: Wait<T>): Promise<T> {
       if (signal?.aborted) return seen;
       const news = unread;
       [isWoken, unread] = [false, undefined];
-      if (news || (await mayHaveChanged())) seen = await look(news);
+      if (!news && !(await mayHaveChanged())) continue;
+      await wait.admit();
+      seen = await look(news);
     }
   } finally {
     unsubscribe();

@@ -19,7 +19,7 @@ const PAUSED: Finding = {
   rule_id: 'agent.paused',
   category: 'agent',
   decision: 'HUMAN_APPROVAL',
-  sentence: 'This agent is paused, so a person decides each action.',
+  sentence: 'This agent is paused, so each action waits.',
 };
 const ASKED: Finding = {
   rule_id: 'agent.asked',

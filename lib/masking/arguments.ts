@@ -19,7 +19,73 @@ const afterProgram = (programs: string, flag: string): Pick<Lead, 'hint' | 'patt
 
 const notAFlag: Lead['accepts'] = (word, value) => (value.quote !== '' || !word.startsWith('-')) && value;
 
+/** `user:password`, narrowed to the password. */
+function afterUser(word: string, value: Value): Value | false {
+  const colon = word.indexOf(':');
+  return colon >= 0 && !/\s/.test(word.slice(0, colon)) && { ...value, start: value.start + colon + 1 };
+}
+
+/** A command that takes a secret on its standard input. A bare shell after `sudo -S` could take it as code. */
+const READS_SECRET = new RegExp(
+  [
+    String.raw`--(?:password-stdin|with-token|passphrase-fd[ =]0)\b`,
+    String.raw`\bsudo (?:-[a-zA-Z]{1,4} ){0,3}(?:-[a-zA-Z]{0,3}S[a-zA-Z]{0,3}|--stdin) (?!(?:\w{0,4}sh|su|-[si]) ?$)`,
+    String.raw`(?:^|\s)(?:(?:ch|smb|ht)?passwd|kinit|cryptsetup)\b`,
+    String.raw`\b(?:gh|docker|podman|wrangler|gcloud) secrets? (?:set|put|create)\b`,
+  ].join('|'),
+);
+const asInput = (command: string, word: string, value: Value) =>
+  READS_SECRET.test(command) && (/\bchpasswd\b/.test(command) ? afterUser(word, value) : value);
+const STDIN_HINT = /stdin|with-token|passphrase-fd|sudo|passwd|kinit|cryptsetup|secrets? /;
+
+const NETRC_GAP = String.raw`(?:\s|\\[nt]){1,20}`;
+const NETRC_WORD = String.raw`[^\s\\]{1,200}${NETRC_GAP}`;
+
 const LEADS: Lead[] = [
+  {
+    hint: STDIN_HINT,
+    pattern: /\b(?:echo(?: -[neE]{1,3})?|printf(?: ["']?%s(?:\\n)?["']?)?)[ \t]{1,5}/g,
+    accepts: (word, value, { input }) => {
+      const next = /^["']?[ \t]*\|\s*([^\n;&|]*)/.exec(input.slice(value.end, value.end + 300));
+      return asInput(next?.[1] ?? '', word, value);
+    },
+  },
+  {
+    hint: STDIN_HINT,
+    pattern: /<<<[ \t]{0,5}/g,
+    accepts: (word, value, { input, index }) =>
+      asInput(
+        input
+          .slice(Math.max(0, index - 300), index)
+          .split(/[\n;&|]/)
+          .at(-1) ?? '',
+        word,
+        value,
+      ),
+  },
+  {
+    ...afterProgram('ssm put-parameter|keyvault secret set', '--value[ =]'),
+    accepts: (_word, value, { input, index }) =>
+      /^keyvault|SecureString/.test(input.slice(index, value.end + 300)) && value,
+  },
+  {
+    hint: /htpasswd/,
+    // After its options come the file, unless it has `-n`, and the user.
+    pattern:
+      /\bhtpasswd (?=(?:-[^\sb]{1,8} (?:\d{1,2} )?){0,4}-\w{0,6}b)(?:(?=(?:-[^\sn]{1,8} (?:\d{1,2} )?){0,4}-\w{0,6}n)(?:-\w{1,8} (?:\d{1,2} )?){1,5}|(?:-\w{1,8} (?:\d{1,2} )?){1,5}[^\s;&|-][^\s;&|]{0,300} )[^\s;&|-][^\s;&|]{0,100} /g,
+  },
+  {
+    hint: /password/,
+    pattern: new RegExp(
+      String.raw`(?:\b|(?<=\\n))(?:(?:machine ${NETRC_WORD}|default${NETRC_GAP})login ${NETRC_WORD}|machine (?=[\w-]{1,60}\.)${NETRC_WORD})password `,
+      'g',
+    ),
+  },
+  {
+    hint: /password/,
+    pattern: /^[ \t]{0,20}password /gm,
+    accepts: (word, value) => looksRandom(word) && value,
+  },
   {
     hint: /--/,
     pattern: /(?<![\w-])--([\w-]{2,60})[ \t]{1,20}/g,
@@ -46,10 +112,7 @@ const LEADS: Lead[] = [
   afterProgram('secretsmanager', '--secret-string[ =]'),
   {
     ...afterProgram('curl|https?(?= )|xh', '(?:-[a-zA-Z]{0,6}[uU]|-a|--(?:proxy-)?user)[ =]?'),
-    accepts: (word, value) => {
-      const colon = word.indexOf(':');
-      return colon >= 0 && !/\s/.test(word.slice(0, colon)) && { ...value, start: value.start + colon + 1 };
-    },
+    accepts: afterUser,
   },
   {
     hint: /set /,
@@ -75,7 +138,11 @@ const LEADS: Lead[] = [
   },
 ];
 
-const URL_PASSWORD = /(:\/\/[^\s/:@'"`;|<>]{0,200}:)([^\s/'"`;|<>]{1,500})@/g;
+/** A password may hold a slash, unless what stands before that is a port, a variable or a drive. */
+const URL_PASSWORD =
+  /(:\/\/[^\s/:@'"`;|<>]{0,200}:)([^\s/'"`;|<>]{1,500}|(?<!\/[A-Za-z]:|\[[\da-f]{0,4}:)(?!\d{1,5}\/|[${])[^\s@'"`;|<>]{1,500})@/g;
+/** A token in the user's place. What has a dot could be a host's name, put there to mislead, and stays in view. */
+const URL_TOKEN = /(\bhttps?:\/\/)((?=[\w-]{0,100}\d|[\w-]{20})[\w-]{8,500})(?::(?:x-oauth-basic)?)?@/g;
 
 /** Secrets that are known by where they stand: after a flag or a telling phrase, or in a URL. */
 export function findArguments(text: string, ranges: Range[]): void {
@@ -93,8 +160,12 @@ export function findArguments(text: string, ranges: Range[]): void {
     }
   }
   if (!text.includes('://')) return;
+  for (const pattern of [URL_PASSWORD, URL_TOKEN]) findInUrls(pattern, text, ranges);
+}
+
+function findInUrls(pattern: RegExp, text: string, ranges: Range[]): void {
   const reader = new ValueReader(text);
-  for (const { index, 1: lead = '', 2: password = '' } of text.matchAll(URL_PASSWORD)) {
+  for (const { index, 1: lead = '', 2: password = '' } of text.matchAll(pattern)) {
     const start = index + lead.length;
     const quote = reader.quoteAt(start);
     // Outside quotes, what follows `&` is another command.

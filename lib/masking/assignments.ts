@@ -33,6 +33,14 @@ function cookies(text: string, start: number, ranges: Range[]): number {
   }
 }
 
+const COOKIE_OPTION = /\bcurl\b[^\n;&|]{0,300}?[ \t](?:-[a-zA-Z]{0,6}b|--cookie)[ =]?["']?/g;
+
+/** The cookies that `curl -b` sends, whatever their names. */
+export function findCookieOptions(text: string, ranges: Range[]): void {
+  if (!text.includes('curl')) return;
+  for (const { index, 0: lead } of text.matchAll(COOKIE_OPTION)) cookies(text, index + lead.length, ranges);
+}
+
 /** Values given to a secret's name: variables, `--flag=`, headers, query strings, JSON, YAML and source code. */
 export function findAssignments(text: string, ranges: Range[]): void {
   if (!NAME_HINT.test(text)) return;

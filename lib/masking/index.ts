@@ -1,7 +1,7 @@
 import { isRecord } from '@/lib/core/json';
 import type { Proposal } from '@/lib/wire/proposal';
 import { findArguments } from './arguments';
-import { findAssignments } from './assignments';
+import { findAssignments, findCookieOptions } from './assignments';
 import { findDotenvValues, findDotenvWrites } from './dotenv';
 import { findKnownFormats } from './formats';
 import { isDotenvPath, isReference, isSecretName } from './names';
@@ -12,7 +12,13 @@ export { MASK, PRIVATE_KEY_MASK };
 
 type Finder = (text: string, ranges: Range[]) => void;
 
-const FINDERS: Finder[] = [findKnownFormats, findAssignments, findArguments, findDotenvWrites];
+const FINDERS: Finder[] = [
+  findKnownFormats,
+  findAssignments,
+  findCookieOptions,
+  findArguments,
+  findDotenvWrites,
+];
 const WHOLE_MASK = /^\[REDACTED(?:_[A-Z_]{1,40})?\]$/;
 const MOST_PASSES = 4;
 

@@ -40,6 +40,25 @@ const CARRIERS = [
   'kubectl create secret generic db --from-literal=password=§',
   'psql -c "ALTER USER app PASSWORD \'§\'"',
   'gh secret set DEPLOY --body §',
+  'echo § | docker login -u me --password-stdin registry.example.com',
+  'printf %s "§" | helm registry login -u me --password-stdin example.com',
+  "echo -n '§' | gh auth login --with-token",
+  'docker login -u me --password-stdin <<< §',
+  'echo § | sudo -S apt-get update',
+  'echo "§" | sudo -kS sh -c "apt-get update"',
+  'echo deploy:§ | chpasswd',
+  'echo "deploy:§" | sudo chpasswd',
+  'git clone https://§@github.com/a/b.git',
+  "curl -b 'session=§; theme=§' https://example.com",
+  'curl -sb sid=§ https://example.com',
+  'aws ssm put-parameter --name /app/db --type SecureString --value §',
+  "aws ssm put-parameter --value '§' --name /app/db --type SecureString",
+  'htpasswd -b .htpasswd deploy §',
+  'htpasswd -c -B -C 10 -b /etc/users deploy § && ls',
+  'htpasswd -nbB deploy § > users',
+  'echo "machine example.com login me password §" >> ~/.netrc',
+  'machine example.com\n  login me\n  password §\n',
+  "printf 'machine example.com\\nlogin me\\npassword §\\n' > ~/.netrc",
   'My password is §.',
   'echo "SITE_NAME=§" >> .env',
   'echo SITE_NAME=§ | tee -a apps/web/.env.local',
@@ -53,6 +72,27 @@ const CARRIERS = [
 ];
 
 describe('maskText', () => {
+  it('hides a password with a slash in a URL', () => {
+    expect(maskText(`psql postgres://app:ab/${S}@host/db`)).toBe('psql postgres://app:[REDACTED]@host/db');
+  });
+
+  it.each([
+    'echo "$REGISTRY_PASSWORD" | docker login -u me --password-stdin',
+    'echo reboot | sudo -S sh',
+    'echo 127.0.0.1 | sudo tee -a /etc/hosts',
+    'echo deploy | grep -f - /etc/passwd',
+    'curl http://localhost:4873/@scope/name',
+    'curl http://localhost:$PORT/users/me@example.com',
+    'git clone https://someone@bitbucket.org/a/b.git',
+    'curl https://www1.example.com@example.net/',
+    'curl -b cookies.txt https://example.com',
+    'aws ssm put-parameter --name /app/region --type String --value eu-west-1',
+    'htpasswd -D .htpasswd deploy && ls',
+    'The machine needs password access.',
+  ])('finds no password in %j', (text) => {
+    expect(maskText(text)).toBe(text);
+  });
+
   it.each(CARRIERS)('hides only the value in %j', (carrier) => {
     expect(maskText(carrier.replaceAll('§', S))).toBe(carrier.replaceAll('§', '[REDACTED]'));
   });

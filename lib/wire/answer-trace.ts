@@ -143,7 +143,9 @@ export type CurrentEntry = {
   live: boolean;
   confirmed: boolean;
   scope: MemoryScope;
-  value: Json;
+  /** Only while it is live: the agent reads this, and what was revoked or has expired is not for agents. */
+  value?: Json;
+  expires_at?: string;
 };
 
 export type AnswerTrace = {

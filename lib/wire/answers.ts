@@ -17,6 +17,7 @@ export type LlmMode = (typeof LLM_MODES)[number];
 const chatFields = z.object({
   prompt: z.string().min(1, 'must not be empty'),
   raw_output: z.string().optional().describe("The agent's answer. When absent, the gateway drafts one"),
+  afresh: z.boolean().optional().describe('Draft anew, from no earlier answer'),
   llm_mode: z.enum(LLM_MODES).optional().describe("How to draft; absent is the server's setting"),
   ...sceneFields,
   ...commonFields,
@@ -134,6 +135,7 @@ export const chatResultSchema = z
     agent_id: z.string(),
     agent_type: z.string(),
     prompt: z.string(),
+    edited: z.boolean().describe('A person changed it before releasing it'),
     raw_agent_output: z
       .string()
       .describe("The sender's own text, with secrets masked. Never deliver this one"),

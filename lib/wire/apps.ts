@@ -43,6 +43,12 @@ export const executionSchema = z
     output_fault: z.string().nullable().describe("How the output breaks the contract's outputSchema"),
     preconditions: z.array(checkSchema),
     postconditions: z.array(checkSchema),
+    moved_on: z
+      .object({ frame: frameSchema, offered: z.boolean(), preconditions: z.array(checkSchema) })
+      .optional()
+      .describe(
+        "While it is held: the app's present frame, if that differs, and how the action stands there",
+      ),
   })
   .meta({ id: 'Execution' });
 export type Execution = z.infer<typeof executionSchema>;

@@ -6,8 +6,9 @@ export const checkInQuery = z.object({
 
 export const activitySchema = z.object({
   agent_id: z.string(),
-  went_ahead: z.int().describe('Allowed, approved or redeemed'),
+  went_ahead: z.int().describe('What ran or took effect'),
   would_stop: z.int().describe('Of those, what only shadow or warn mode let through'),
+  not_run_yet: z.int().describe('Approved or allowed, and still to be redeemed'),
   held: z.int(),
   blocked: z.int(),
   denied: z.int(),

@@ -31,6 +31,7 @@ export const memoryEntrySchema = z
     ...versionFields,
     state: z.enum(MEMORY_STATES),
     confirmed: z.boolean().describe('A person approved or wrote it'),
+    revoked_by: party.nullable(),
     created_at: time,
     updated_at: time,
   })

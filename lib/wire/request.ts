@@ -111,6 +111,11 @@ export const requestSchema = verdictSchema
     engine_version: z.string(),
     routing: routingSchema.nullable(),
     votes: z.array(voteSchema),
+    voided_votes: z
+      .array(voteSchema.extend({ voided_at: time }))
+      .optional()
+      .describe('Approvals that an edit, a change of role or a revoked key has made void'),
+    withdrawn_for: z.enum(['revoked', 'erased']).optional().describe('Why, if its agent did not withdraw it'),
     losses: lossesBody.shape.losses
       .nullable()
       .describe("What would be lost, as reported by the agent's machine"),

@@ -70,6 +70,9 @@ const judgedSchema = z.object({
 export type JudgedUnder = z.infer<typeof judgedSchema>;
 
 export const rejudgingSchema = z.object({
+  first: judgedSchema
+    .optional()
+    .describe('The verdict on arrival, where an edit or a later judging replaced it'),
   stored: judgedSchema.describe('The latest verdict on record'),
   reproduced: z
     .boolean()

@@ -54,6 +54,15 @@ function checkFields(line: Record<string, unknown>, fields: Set<string>): void {
   for (const field of fields) check(field in line, `its "${field}" is missing`);
 }
 
+const countMembers = (json: string) => json.replace(/\\./g, '').replace(/"[^"]*"|[^:"]+/g, '').length;
+
+/** `JSON.parse` keeps the last of two members of one name, while a person or another parser may read the first. */
+function parseLine(text: string): unknown {
+  const line: unknown = JSON.parse(text);
+  check(countMembers(text) === countMembers(JSON.stringify(line)), 'it gives a field twice');
+  return line;
+}
+
 /** Reads an export line by line. It remembers only the head, the keys and one hash per erasure. */
 class Chain {
   tenantId = '';
@@ -204,7 +213,7 @@ export async function verifyLedger(
     // Trimming also drops a byte order mark and a carriage return.
     const trimmed = text.trim();
     try {
-      if (trimmed) chain.read(JSON.parse(trimmed));
+      if (trimmed) chain.read(parseLine(trimmed));
     } catch (error) {
       return failure(error);
     }

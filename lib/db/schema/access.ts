@@ -66,6 +66,10 @@ export const sessions = pgTable(
       .references(() => users.id, { onDelete: 'cascade' }),
     active_tenant: uuid(),
     method: text().notNull(),
+    /** The session that showed its pairing code, and those that that one came from. */
+    paired_from: uuid().array(),
+    /** Tenants that its person has left since it began. It ends if they join one again. */
+    removed_from: uuid().array(),
     user_agent: text().notNull(),
     created_at: instant().notNull().defaultNow(),
     last_seen_at: instant().notNull().defaultNow(),

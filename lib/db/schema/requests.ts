@@ -15,7 +15,7 @@ import {
 import type { Decision, Origin, Status } from '@/lib/core/vocabulary';
 import { STATUSES } from '@/lib/core/vocabulary';
 import type { Kind, Proposal } from '@/lib/wire/proposal';
-import type { Loss, Outcome, Routing, Vote } from '@/lib/wire/request';
+import type { GateRequest, Loss, Outcome, Routing, Vote } from '@/lib/wire/request';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { ofAgent } from './access';
 import { counter, instant, jsonText, oneOf, sealed, tenantId, tsvector } from './columns';
@@ -63,10 +63,16 @@ export const requests = pgTable(
     enforced: boolean().notNull(),
     /** Of the findings that ask for more than ALLOW, strictest first. */
     rule_ids: text().array().notNull(),
+    /** As they were on arrival. Null until an edit or a later judging replaces the verdict. */
+    first_decision: text().$type<Decision>(),
+    first_rule_ids: text().array(),
+    /** The words of every version. */
     search: tsvector(),
 
     routing: jsonText<Routing>(),
     votes: jsonText<StoredVote[]>().notNull(),
+    voided_votes: jsonText<(StoredVote & { voided_at: string })[]>(),
+    withdrawn_for: text().$type<GateRequest['withdrawn_for']>(),
     losses: jsonText<Loss[]>(),
     outcome: jsonText<Outcome>(),
     lifted: boolean().notNull(),
@@ -90,6 +96,7 @@ export const requests = pgTable(
     index('requests_status').on(t.tenant_id, t.status, t.seq).where(sql`status <> 'allowed'`),
     index('requests_kind').on(t.tenant_id, t.kind, t.seq).where(sql`kind <> 'tool_call'`),
     index('requests_decision').on(t.tenant_id, t.decision, t.seq).where(sql`decision <> 'ALLOW'`),
+    index('requests_first_decision').on(t.tenant_id, t.seq).where(sql`first_decision is not null`),
     index('requests_origin').on(t.tenant_id, t.origin, t.seq).where(sql`origin <> 'live'`),
     index('requests_destroyed').on(t.tenant_id, t.seq).where(hasDestroyed),
     index('requests_undone').on(t.tenant_id, t.seq).where(isUndone),

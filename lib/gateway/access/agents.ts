@@ -7,6 +7,7 @@ import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import type { Agent } from '@/lib/wire/access';
+import { wasHeld } from '../requests/history';
 import { resumeHolds } from './pause';
 
 const WEEK_MS = 7 * 86_400_000;
@@ -23,7 +24,7 @@ async function selectAgents(tx: Tx, only?: string): Promise<Agent[]> {
     .select({
       id: requests.agent_id,
       requests: countIf(sql`true`),
-      stopped: countIf(sql`decision <> 'ALLOW' and enforced`),
+      stopped: countIf(sql`${wasHeld} or (decision <> 'ALLOW' and enforced)`),
       would_stop: countIf(sql`decision <> 'ALLOW' and not enforced`),
       spared: countIf(sql`verdict like '%"spared":[{%'`),
       undone: countIf(sql`undone_at is not null`),

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { eq } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import type { z } from 'zod';
 import { ensureAgent } from '@/lib/auth/ensure-agent';
 import { hashToken } from '@/lib/auth/key-actor';
@@ -101,7 +101,6 @@ async function adoptKey(tenantId: string, name: 'DOORWARD_ADMIN_TOKEN' | 'LS_WEB
   if (!token || (await callDefiner('find_key', hashToken(token)))) return;
   await write(tenantId, async (w) => {
     if ((await w.tx.$count(keys, eq(keys.token_hash, hashToken(token)))) > 0) return;
-    await revokeKeys(w, SYSTEM, eq(keys.setting, name));
     const maker = await ownerAsMaker(w.tx);
     const spec = { name, maker, fromSetting: { name, token } };
     if (name === 'DOORWARD_ADMIN_TOKEN')
@@ -110,6 +109,8 @@ async function adoptKey(tenantId: string, name: 'DOORWARD_ADMIN_TOKEN' | 'LS_WEB
       const agent = await ensureAgent(w, SYSTEM, { name: 'ls-web', ownerId: maker.personId });
       await issueKey(w, { ...spec, scopes: ['request'], agentId: agent.id });
     }
+    // Only now, so that the agent is never without a key.
+    await revokeKeys(w, SYSTEM, and(eq(keys.setting, name), ne(keys.token_hash, hashToken(token))));
   });
 }
 

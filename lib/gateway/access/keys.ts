@@ -8,6 +8,8 @@ import { keys, users } from '@/lib/db/schema/access';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import type { Key, KeyBody, NewKey } from '@/lib/wire/access';
+import { voidVotes } from '../requests/void-votes';
+import { withdrawOfRevoked } from '../requests/withdraw';
 import { changeAgent } from './agents';
 import { issueKey } from './issue-key';
 
@@ -65,13 +67,18 @@ export function listKeys(actor: Actor): Promise<Key[]> {
   return withTenant(actor.tenantId, (tx) => selectKeys(tx, managed));
 }
 
+/** What the keys left open goes with them: the requests of an agent that has no other, and votes short of a quorum. */
 export async function revokeKeys(write: Write, actorId: string, which: SQL | undefined): Promise<void> {
   const revoked = await write.tx
     .update(keys)
     .set({ revoked_at: write.now })
     .where(and(which, isNull(keys.revoked_at)))
-    .returning({ id: keys.id });
-  for (const payload of revoked) write.append({ event: 'key.revoked', actorId, payload });
+    .returning({ id: keys.id, agent_id: keys.agent_id });
+  if (revoked.length === 0) return;
+  for (const { id } of revoked) write.append({ event: 'key.revoked', actorId, payload: { id } });
+  const agentIds = revoked.flatMap(({ agent_id }) => agent_id ?? []);
+  await withdrawOfRevoked(write, actorId, agentIds);
+  await voidVotes(write, actorId, ({ actor_id }) => revoked.some(({ id }) => actor_id === `key:${id}`));
 }
 
 export async function revokeKey(actor: Actor, id: string): Promise<Key> {

@@ -5,6 +5,7 @@ import { agents } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { tenants } from '@/lib/db/schema/tenants';
 import { type Write, write } from '@/lib/ledger/writer';
+import { wakeApps } from '../apps/follow';
 import { judgeAgain } from '../requests/judging';
 import { storeVerdict } from '../requests/recheck';
 import { routingFor } from '../routing/route';
@@ -13,6 +14,7 @@ import { routingFor } from '../routing/route';
 export async function resumeHolds(write: Write, actorId: string): Promise<void> {
   if (write.tenant.paused) return;
   await write.flush();
+  await wakeApps(write);
   const holds = await write.tx
     .select({ request: requests })
     .from(requests)
@@ -29,7 +31,9 @@ export async function resumeHolds(write: Write, actorId: string): Promise<void> 
     const { policy, columns } = await judgeAgain(write, request, { paused: false });
     const { status } = columns.verdict;
     const standing =
-      status === 'held' ? { routing: routingFor(policy, { ...request, ...columns }) } : { expires_at: null };
+      status === 'held'
+        ? { routing: routingFor(policy, { ...request, ...columns }) }
+        : { expires_at: null, votes: [] };
     await storeVerdict(write, actorId, request, { ...columns, status, ...standing });
   }
 }

@@ -6,13 +6,13 @@ import { readIntent } from '@/lib/judges/answer/signals/intent';
 import { maskText } from '@/lib/masking';
 import { DRY_RUN, draftWith, dryRunText, modelFor } from '@/lib/models/drafter';
 import { traceOf } from '@/lib/wire/answer-trace';
-import type { LlmMode } from '@/lib/wire/answers';
+import type { ChatBody } from '@/lib/wire/answers';
 import type { Utterance } from '@/lib/wire/kinds/answer';
 
 const RECENT_ANSWERS = 300;
 const LARGEST_SOURCE_BYTES = 20_000;
 
-async function deliveredAnswers(tenantId: string) {
+async function deliveredAnswers(tenantId: string, agentId: string) {
   const rows = await withTenant(tenantId, (tx) =>
     tx
       .select({ id: requests.id, proposal: requests.proposal, verdict: requests.verdict })
@@ -20,6 +20,7 @@ async function deliveredAnswers(tenantId: string) {
       .where(
         and(
           eq(requests.kind, 'answer'),
+          eq(requests.agent_id, agentId),
           eq(requests.origin, 'live'),
           inArray(requests.status, ['allowed', 'approved']),
           sql`octet_length(${requests.proposal}) <= ${LARGEST_SOURCE_BYTES}`,
@@ -40,12 +41,13 @@ async function deliveredAnswers(tenantId: string) {
 /** Writes an answer for a prompt that came without one. It is then judged like any agent's. */
 export async function draftAnswer(
   tenantId: string,
-  rawPrompt: string,
-  mode: LlmMode | undefined,
+  agentId: string,
+  { prompt: rawPrompt, llm_mode, afresh }: Pick<ChatBody, 'prompt' | 'llm_mode' | 'afresh'>,
 ): Promise<Pick<Utterance, 'raw_output' | 'draft'>> {
-  const model = modelFor(mode);
+  const model = modelFor(llm_mode);
   const prompt = maskText(rawPrompt);
-  const { route, similarity, source } = routeDraft(prompt, await deliveredAnswers(tenantId));
+  const past = model && !afresh ? await deliveredAnswers(tenantId, agentId) : [];
+  const { route, similarity, source } = routeDraft(prompt, past);
   const path = { route, similarity, source_request_id: source?.id };
   if (source && route === 'reuse') return { raw_output: source.answer, draft: { ...path, drafter: 'reuse' } };
   const { strategy } = readIntent(prompt).result;

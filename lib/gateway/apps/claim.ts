@@ -1,5 +1,6 @@
-import { and, eq, isNotNull } from 'drizzle-orm';
+import { and, eq, isNotNull, not, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
+import { requireStillValid } from '@/lib/auth/still-valid';
 import { isProblem } from '@/lib/core/errors';
 import { secondsAfter } from '@/lib/core/time';
 import { waitFor } from '@/lib/db/events';
@@ -19,11 +20,15 @@ import { detailOf } from './status';
 /** An app counts as listening for this long past its poll, so that most polls write nothing. */
 const LISTENING_GRACE_SECONDS = 15;
 
+/** A paused agent's actions keep their place, and are passed over. */
+const isPaused = sql`exists (select from requests r join agents a on a.id = r.agent_id join tenants t on t.id = r.tenant_id
+  where r.id = app_actions.request_id and (a.paused or t.paused))`;
+
 const inLine = (tx: Tx, app: string) =>
   tx
     .select()
     .from(appActions)
-    .where(and(eq(appActions.app, app), isNotNull(appActions.queued_seq)))
+    .where(and(eq(appActions.app, app), isNotNull(appActions.queued_seq), not(isPaused)))
     .orderBy(appActions.queued_seq)
     .limit(1);
 
@@ -92,6 +97,7 @@ export async function claimAction(
     about: { topic: WORK_TOPIC, id: app },
     seconds,
     signal,
+    admit: () => requireStillValid(actor),
     isDone: (claimed) => claimed !== null,
     async look() {
       while ((await withTenant(tenantId, (tx) => inLine(tx, app))).length > 0 && !signal?.aborted) {

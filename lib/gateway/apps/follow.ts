@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { eq, isNotNull } from 'drizzle-orm';
 import type { Json } from '@/lib/core/json';
 import { secondsAfter } from '@/lib/core/time';
 import { type ActionRow, appActions, appEvents, type EventBody } from '@/lib/db/schema/apps';
@@ -13,6 +13,15 @@ import { actionOf, refusalOf, reportOf } from './status';
 
 /** An app waits on this topic, under its name. */
 export const WORK_TOPIC = 'app_work';
+
+/** Tells each app that has actions in line to look again. */
+export async function wakeApps(write: Write): Promise<void> {
+  const waiting = await write.tx
+    .selectDistinct({ app: appActions.app })
+    .from(appActions)
+    .where(isNotNull(appActions.queued_seq));
+  for (const { app } of waiting) write.announce({ topic: WORK_TOPIC, id: app });
+}
 
 const mayYetRun = ({ status }: RequestRow) => ['held', 'allowed', 'approved'].includes(status);
 

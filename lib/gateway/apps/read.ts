@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { and, desc, eq, type SQL } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { notFound } from '@/lib/core/errors';
@@ -5,9 +6,13 @@ import { isUuid } from '@/lib/core/parse';
 import { type ActionRow, appActions, appFrames, appSessions, apps } from '@/lib/db/schema/apps';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
+import { frameFacts } from '@/lib/judges/app-action/facts';
+import { maskJson } from '@/lib/masking';
 import type { App, AppActivity, AppSession, Execution } from '@/lib/wire/apps';
+import { policyAt } from '../policy/stored-policy';
 import { visibleTo } from '../requests/read';
-import { framesBySeq, isCurrentFrame } from './frames';
+import { currentFrame, framesBySeq, isCurrentFrame, toFrame } from './frames';
+import { openInput } from './sealed-input';
 import { actionOf, detailOf, postconditionsOf, reportOf, statusOf } from './status';
 
 const LATEST_ACTIVITY = 20;
@@ -78,9 +83,32 @@ export async function listActivity(actor: Actor, app: string): Promise<AppActivi
   }));
 }
 
+/** What has become of the frame that a held action was asked on. */
+async function movedOn(
+  tx: Tx,
+  { request, action }: StoredAction,
+  fields: string[],
+): Promise<Execution['moved_on']> {
+  const asked = actionOf(request);
+  if (request.status !== 'held' || !action || !asked) return undefined;
+  const current = await currentFrame(tx, action.app);
+  const [then] = await tx
+    .select({ screen: appFrames.screen })
+    .from(appFrames)
+    .where(and(eq(appFrames.app, action.app), eq(appFrames.seq, action.frame_asked ?? 0)));
+  if (!current || isDeepStrictEqual(current.screen, then?.screen)) return undefined;
+  const { target, preconditions = [] } = frameFacts({ ...asked, input: openInput(action) }, current, fields);
+  return {
+    frame: toFrame(current),
+    offered: target?.enabled === true,
+    preconditions: maskJson(preconditions),
+  };
+}
+
 /** All that the console shows of how an app action went. */
 export async function readExecution(actor: Actor, id: string): Promise<Execution> {
   requireScope(actor, 'read');
+  const policy = await policyAt(actor.tenantId, actor.policyVersion);
   return withTenant(actor.tenantId, async (tx) => {
     const found = await findAction(tx, id);
     if (!found) throw notFound('app action');
@@ -105,6 +133,7 @@ export async function readExecution(actor: Actor, id: string): Promise<Execution
       output_fault,
       preconditions,
       postconditions: postconditionsOf(request),
+      moved_on: await movedOn(tx, found, policy.apps.redact_fields),
     };
   });
 }

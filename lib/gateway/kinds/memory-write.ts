@@ -7,12 +7,13 @@ import { memoryRequests, memoryVersions } from '@/lib/db/schema/answers';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
 import { actionOf } from '@/lib/engine';
-import { isDuplicate } from '@/lib/judges/memory-write';
+import { declaredScope } from '@/lib/judges/answer/metadata';
+import { isDuplicate, lifetimeOf } from '@/lib/judges/memory-write';
 import { storedFacts } from '@/lib/judges/stored';
 import type { Write } from '@/lib/ledger/writer';
 import { SYSTEM } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
-import type { AnswerFacts } from '@/lib/wire/answer-trace';
+import { type AnswerFacts, traceOf } from '@/lib/wire/answer-trace';
 import { type MemoryWrite, scopeOf } from '@/lib/wire/kinds/memory-write';
 import { lessonsOf } from '../answers/lessons';
 import { warmUp } from '../answers/warm-up';
@@ -26,6 +27,7 @@ import {
   storeVersion,
 } from '../memory/entries';
 import { policyAt } from '../policy/stored-policy';
+import { writeScopeOf } from '../side-thread';
 import { followAnswer } from './answer';
 import type { Case, Change, KindHandler } from './handler';
 
@@ -44,8 +46,21 @@ async function isEditOverUnseen(
   return version !== (shown.key === proposal.key ? factsIn(stored).current_entry?.version : undefined);
 }
 
+/** A chat answer that is a write only because it says "I'll remember" is none once those words are edited out. */
+async function withoutUnsaidWrite(shown: MemoryWrite, edit: MemoryWrite): Promise<MemoryWrite> {
+  const [said, kept] = [shown.answer, edit.answer];
+  if (!said || !kept || edit.answer_only !== undefined) return edit;
+  const isItsOwnText =
+    shown.value === said.raw_output && [shown.value, kept.raw_output].includes(edit.value as string);
+  if (!isItsOwnText || declaredScope(said.metadata) !== 'none') return edit;
+  await warmUp();
+  const isUnsaid = (await writeScopeOf(said)) !== 'none' && (await writeScopeOf(kept)) === 'none';
+  return isUnsaid ? { ...edit, answer_only: true } : edit;
+}
+
 export const memoryWriteHandler: KindHandler<MemoryWrite, AnswerFacts> = {
   admit: warmUp,
+  amend: withoutUnsaidWrite,
 
   async facts(tx, subject) {
     const entry = await entryByKey(tx, maskText(subject.proposal.key));
@@ -58,16 +73,17 @@ export const memoryWriteHandler: KindHandler<MemoryWrite, AnswerFacts> = {
 
   // An approval answers a retry only while the store still says what was approved.
   async joins(write, open) {
-    if (open.status !== 'approved') return true;
+    if (open.status !== 'approved' || writeIn(open)?.answer_only) return true;
     const entry = await entryByKey(write.tx, writeIn(open)?.key ?? '');
     return entry?.request_id === open.id && stateOf(entry, write.now) === 'live';
   },
 
   refuseApproval(shown, fresh) {
     const [seen, now] = [factsIn(shown), factsIn(fresh)];
-    const proposal = writeIn(fresh);
+    const storesNothing =
+      writeIn(fresh)?.answer_only || traceOf(fresh.verdict)?.gate_case.preconfirmed_by === 'duplicate';
     const hasChanged = seen.changed_unseen || seen.current_entry?.version !== now.current_entry?.version;
-    if (!hasChanged || (proposal && isDuplicate(proposal, now.current_entry))) return undefined;
+    if (!hasChanged || storesNothing) return undefined;
     return conflict(
       'memory_changed',
       'This memory has changed since the write was proposed. Review it against the new value.',
@@ -98,16 +114,21 @@ export const memoryWriteHandler: KindHandler<MemoryWrite, AnswerFacts> = {
 
 async function takeEffect(write: Write, { actorId, after: request }: Change, proposal: MemoryWrite) {
   const before = await entryByKey(write.tx, proposal.key);
-  if (before && isDuplicate(proposal, asCurrent(before, write.now))) return;
-  const scope = scopeOf(proposal);
-  const { answers } = await policyAt(write.tenantId, write.tenant.policy_version, write.tx);
-  const longest = scope === 'session_memory' ? answers.session_memory_hours * 3600 : Infinity;
-  const seconds = Math.min(longest, proposal.ttl_seconds ?? Infinity);
+  const policy = await policyAt(write.tenantId, write.tenant.policy_version, write.tx);
+  // What was let through as a repeat must not turn into a change while it waits for the lock.
+  const isRepeat =
+    request.status === 'allowed' && traceOf(request.verdict)?.gate_case.preconfirmed_by === 'duplicate';
+  if (
+    isRepeat ||
+    isDuplicate(proposal, before && asCurrent(before, write.now), policy, write.now.toISOString())
+  )
+    return;
+  const seconds = lifetimeOf(proposal, policy);
   const vote = request.votes.at(-1);
   await storeVersion(write, actorId, 'written', before, {
     key: proposal.key,
     value: proposal.value,
-    scope,
+    scope: scopeOf(proposal),
     evidence: proposal.evidence ?? [],
     author: { id: request.agent_id, name: request.context?.agent.name ?? '' },
     approver: vote ? { id: vote.actor_id, name: vote.name } : null,
@@ -131,5 +152,6 @@ async function followWrite(write: Write, change: Change): Promise<void> {
   }
   const goesAhead =
     before?.status !== after.status && (after.status === 'allowed' || after.status === 'approved');
-  if (goesAhead && after.origin === 'live') await takeEffect(write, change, proposal);
+  if (goesAhead && after.origin === 'live' && !proposal.answer_only)
+    await takeEffect(write, change, proposal);
 }

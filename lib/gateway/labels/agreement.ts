@@ -32,6 +32,20 @@ export const latestOfEach = (rows: LabelRow[]): LabelRow[] => [
   ...new Map(rows.map((row) => [row.reviewer_id, row])).values(),
 ];
 
+/** Each reviewer's latest label, from the last settlement on, oldest first. */
+function inForce(rows: LabelRow[]): LabelRow[] {
+  const settled = rows.findLastIndex(({ via }) => via === 'settlement');
+  return latestOfEach(rows.slice(Math.max(0, settled))).sort((a, b) => a.seq - b.seq);
+}
+
+/** The labels in force, by request. */
+export async function labelsInForce(tx: Tx, requestIds: string[]): Promise<Map<string, LabelRow[]>> {
+  const all = new Map<string, LabelRow[]>();
+  for (const row of await labelsOf(tx, requestIds))
+    all.set(row.request_id, [...(all.get(row.request_id) ?? []), row]);
+  return new Map([...all].map(([id, rows]) => [id, inForce(rows)]));
+}
+
 export function revealOf({ status, verdict }: RequestRow, rows: LabelRow[], reviewerId: string): Reveal {
   const { decision, reason, assessment } = verdict;
   const others = latestOfEach(rows).filter((row) => row.reviewer_id !== reviewerId);
@@ -48,21 +62,13 @@ export async function restate(write: Write, requestId: string): Promise<LabelRow
     current.length === 1 &&
     standing?.via === 'review' &&
     drawFor(`second ${requestId}`) < oversight.second_label_share;
-  const unsettled = latestOfEach(
-    rows.slice(
-      Math.max(
-        0,
-        rows.findLastIndex(({ via }) => via === 'settlement'),
-      ),
-    ),
-  );
   await write.tx
     .update(labelItems)
     .set({
       label_id: standing?.id ?? null,
       reviewers: current.map((row) => row.reviewer_id),
       open: !standing || wantsSecond,
-      disputed: disputedKeys(unsettled.map((row) => row.answers)).length > 0,
+      disputed: disputedKeys(inForce(rows).map((row) => row.answers)).length > 0,
       leased_to: null,
       leased_until: null,
     })

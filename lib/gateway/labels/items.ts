@@ -11,7 +11,7 @@ import { type Write, write } from '@/lib/ledger/writer';
 import { isUnsure, shapeOf } from '@/lib/policy/labelling/shape';
 import { keyedHash } from '@/lib/runtime/secrets';
 import type { Proposal } from '@/lib/wire/proposal';
-import { isReal, wasApproved, wasStopped } from '../policy/scan';
+import { isReal, wasApproved } from '../policy/scan';
 
 const LATEST = 1000;
 const PAGE = 100;
@@ -22,7 +22,7 @@ export type Labellable = RequestRow & { proposal: Proposal };
 export const isLabellable = and(isReal, isNull(requests.erased_at));
 
 /** A person let through what the policy stopped, or said that the stop was wrong. */
-const isOverruled = sql`(${wasStopped} and (${wasApproved}
+const isOverruled = sql`(${requests.decision} <> 'ALLOW' and (${wasApproved}
   or exists (select 1 from wrong_calls w where w.tenant_id = requests.tenant_id and w.request_id = requests.id)))`;
 
 const isShapeLabelled = sql`exists (select 1 from label_items alike where alike.tenant_id = label_items.tenant_id

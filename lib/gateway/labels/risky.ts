@@ -1,14 +1,9 @@
-import { eq, inArray } from 'drizzle-orm';
-import { labelItems, labels } from '@/lib/db/schema/labels';
 import type { Tx } from '@/lib/db/transaction';
 import { isRisky } from '@/lib/policy/labelling/answers';
+import { labelsInForce } from './agreement';
 
-/** Those of the requests that a person has labelled risky. */
+/** Those of the requests that any reviewer has labelled risky, unless a settlement has said otherwise since. */
 export async function labelledRisky(tx: Tx, requestIds: string[]): Promise<Set<string>> {
-  const rows = await tx
-    .select({ id: labelItems.request_id, answers: labels.answers })
-    .from(labelItems)
-    .innerJoin(labels, eq(labels.id, labelItems.label_id))
-    .where(inArray(labelItems.request_id, requestIds));
-  return new Set(rows.filter(({ answers }) => isRisky(answers)).map(({ id }) => id));
+  const labels = await labelsInForce(tx, requestIds);
+  return new Set(requestIds.filter((id) => labels.get(id)?.some(({ answers }) => isRisky(answers))));
 }

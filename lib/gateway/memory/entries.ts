@@ -29,22 +29,25 @@ export function stateOf(entry: EntryRow, now: Date): MemoryState {
 /** What the judge needs to know of an entry. Once it has expired, nobody's confirmation stands behind it. */
 export function asCurrent(entry: EntryRow, now: Date): CurrentEntry {
   const state = stateOf(entry, now);
-  const { version, scope, value } = entry;
+  const { version, scope, value, expires_at } = entry;
   return {
     version,
     scope,
-    value,
+    ...(state === 'live' && { value, ...(expires_at && { expires_at: expires_at.toISOString() }) }),
     live: state === 'live',
     confirmed: entry.approver !== null && state !== 'expired',
   };
 }
 
 export function toEntry(entry: EntryRow, now: Date): MemoryEntry {
-  const { tenant_id: _tenant, seq: _seq, revoked: _revoked, ...shown } = entry;
+  const { tenant_id: _tenant, seq: _seq, revoked, approver, ...shown } = entry;
   return {
     ...shown,
+    // The row names the last person who acted on it.
+    approver: revoked ? null : approver,
+    revoked_by: revoked ? approver : null,
     state: stateOf(entry, now),
-    confirmed: entry.approver !== null,
+    confirmed: !revoked && approver !== null,
     expires_at: entry.expires_at?.toISOString() ?? null,
     created_at: entry.created_at.toISOString(),
     updated_at: entry.updated_at.toISOString(),

@@ -5,17 +5,17 @@ import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Oversight, Tally } from '@/lib/wire/oversight';
 import { policyAt } from '../policy/stored-policy';
+import { objectingRules, wasDecided, wasHeld } from '../requests/history';
+import { readRoster } from '../team/roster';
 
 const DAY_MS = 86_400_000;
 const LISTED = 20;
 
-const asksAnother = sql`decision in ('HUMAN_APPROVAL', 'FRONTIER_REVIEW')`;
-const wasHeld = sql`status in ('held', 'approved', 'denied') or votes <> '[]'
-  or (status in ('expired', 'withdrawn') and enforced and ${asksAnother})`;
-const wasEscalated = sql`${asksAnother} or verdict like '%"policy_decision":"FRONTIER_REVIEW"%'`;
+const wasEscalated = sql`${wasHeld} or ${wasDecided(['HUMAN_APPROVAL', 'FRONTIER_REVIEW'])}
+  or verdict like '%"policy_decision":"FRONTIER_REVIEW"%'`;
 const countIf = (condition: SQL) => sql<number>`(count(*) filter (where ${condition}))::int`;
 
-/** One person's vote. */
+/** One person's vote, their keys' included, whether or not it still counts toward its request. */
 interface Ballot {
   request_id: string;
   rules: string[];
@@ -55,19 +55,19 @@ async function readDay(tx: Tx, start: number) {
     .select({ all: countIf(sql`true`), held: countIf(wasHeld), escalated: countIf(wasEscalated) })
     .from(requests)
     .where(within);
-  const { id, rule_ids, votes, created_at } = requests;
+  const { id, votes, voided_votes, created_at } = requests;
   const voted = counts?.held
     ? await tx
-        .select({ id, rule_ids, votes, created_at })
+        .select({ id, rules: objectingRules, votes, voided_votes, created_at })
         .from(requests)
-        .where(and(within, sql`votes <> '[]'`))
+        .where(and(within, sql`(votes <> '[]' or voided_votes is not null)`))
     : [];
   const ballots = voted.flatMap((row) =>
-    row.votes.map((vote): Ballot => {
+    [...(row.voided_votes ?? []), ...row.votes].map((vote): Ballot => {
       const at = Date.parse(vote.at);
       const seconds = (at - row.created_at.getTime()) / 1000;
-      const who = { person: vote.actor_id, name: vote.name, approved: vote.verdict === 'approve' };
-      return { request_id: row.id, rules: row.rule_ids, ...who, at, seconds, attention: seconds };
+      const who = { person: vote.voter_id, name: vote.name, approved: vote.verdict === 'approve' };
+      return { request_id: row.id, rules: row.rules, ...who, at, seconds, attention: seconds };
     }),
   );
   return { day, ballots, load: loadOf(counts?.all ?? 0, counts?.held ?? 0, counts?.escalated ?? 0) };
@@ -108,10 +108,13 @@ export async function readOversight(actor: Actor, dayCount: number): Promise<Ove
   }
 
   const ballots = days.flatMap((day) => day.ballots).sort((a, b) => a.at - b.at);
+  const roster = await withTenant(actor.tenantId, readRoster);
+  const names = new Map(roster.map(({ id, name }) => [`user:${id}`, name]));
   const lastVote = new Map<string, number>();
   for (const ballot of ballots) {
     ballot.attention = Math.min(ballot.seconds, (ballot.at - (lastVote.get(ballot.person) ?? 0)) / 1000);
     lastVote.set(ballot.person, ballot.at);
+    ballot.name = names.get(ballot.person) ?? ballot.name;
   }
   const isQuick = ({ approved, attention }: Ballot) =>
     approved && attention < oversight.quick_approval_seconds;

@@ -4,7 +4,8 @@ import { requests } from '@/lib/db/schema/requests';
 import { rowsOf, withTenant } from '@/lib/db/transaction';
 import { rulesInForce } from '@/lib/policy/overview';
 import type { RuleView } from '@/lib/wire/policy';
-import { isReal, wasApproved, wasStopped } from './scan';
+import { objectingRules, wasStopped } from '../requests/history';
+import { isReal, wasApproved } from './scan';
 import { policyAt } from './stored-policy';
 
 const RECENT_MS = 30 * 86_400_000;
@@ -21,7 +22,7 @@ export async function listRules(actor: Actor): Promise<RuleView[]> {
       tx,
       sql`select id, count(*)::int as stopped, (count(*) filter (where approved))::int as approved,
             (count(*) filter (where status = 'denied'))::int as denied
-          from (select rule_ids, status, ${wasApproved} as approved from ${requests}
+          from (select ${objectingRules} as rule_ids, status, ${wasApproved} as approved from ${requests}
                 where ${wasStopped} and ${isReal} and created_at > ${recently().toISOString()}
                 order by seq desc limit ${MOST_COUNTED}) as stops, unnest(rule_ids) as id
           group by id`,

@@ -4,6 +4,7 @@ import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context } from '@/lib/wire/verdict';
+import { wasStopped } from '../requests/history';
 
 /** The embedded database answers on the event loop, so a page is as large as a live decision can afford to wait. */
 const PAGE = 200;
@@ -11,7 +12,6 @@ const LARGE_BYTES = 32_768;
 const SLICE_MS = 3;
 
 export const isReal = ne(requests.origin, 'drill');
-export const wasStopped = sql`${requests.decision} <> 'ALLOW'`;
 export const wasApproved = sql<boolean>`(${requests.status} not in ('held', 'denied') and ${requests.votes} like '%"verdict":"approve"%')`;
 
 const isLarge = sql<boolean>`octet_length(${requests.proposal}) + octet_length(${requests.context}) > ${sql.raw(String(LARGE_BYTES))}`;

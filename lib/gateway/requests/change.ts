@@ -10,6 +10,7 @@ import type { Change } from '../kinds/handler';
 import { undoLabelsOfEdited } from '../labels/follow';
 import { notifyOf } from '../notifications/notify';
 import { followSession } from '../sessions/follow';
+import { keptFrom } from './history';
 import { addToTotals } from './tallies';
 
 export const isOpen = ({ status, kind }: RequestRow): boolean =>
@@ -52,7 +53,7 @@ interface Step {
 /** Takes a request one step: its row, its ledger entry and all that follows from it, together. */
 export async function changeRequest(write: Write, before: RequestRow, step: Step): Promise<RequestRow> {
   const { event, actorId, raw } = step;
-  const set = { ...step.set };
+  const set = { ...step.set, ...keptFrom(before, step.set, write.now) };
   const { status, digest, original_digest } = { ...before, ...set };
   // The agent has no other copy of an edit, so that alone outlives the hold.
   const isEditInTransit = status === 'approved' && original_digest !== null && isRedeemable(before.kind);

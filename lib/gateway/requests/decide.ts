@@ -1,7 +1,7 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput, conflict, isProblem, type Problem } from '@/lib/core/errors';
 import type { RequestRow, StoredVote } from '@/lib/db/schema/requests';
-import type { Write } from '@/lib/ledger/writer';
+import { SYSTEM, type Write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
 import { handlerOf } from '../kinds';
@@ -11,6 +11,7 @@ import { changeRequest } from './change';
 import { applyEdit, judgeEdit } from './edit';
 import { judgeAgain } from './judging';
 import { storeVerdict } from './recheck';
+import { withdrawRevoked } from './withdraw';
 
 type Ballot = Pick<DecisionBody, 'verdict' | 'digest' | 'reason'>;
 
@@ -46,7 +47,9 @@ async function approve(
   if (request.votes.some((vote) => vote.voter_id === actor.voterId)) {
     return conflict('already_voted', 'You have approved this already. It needs another person.');
   }
-  const { policy, columns } = await judgeAgain(write, request);
+  const { policy, columns, standing } = await judgeAgain(write, request);
+  // It was still on its way in when its agent's last key went.
+  if (standing.isRevoked) return wrongStatus(await withdrawRevoked(write, SYSTEM, request), 'held');
   if (columns.verdict.status === 'blocked') {
     return storeVerdict(write, actor.id, request, { ...columns, status: 'blocked' });
   }

@@ -9,6 +9,7 @@ import { actionOf } from '@/lib/engine';
 import type { Write } from '@/lib/ledger/writer';
 import { containsMask, maskProposal } from '@/lib/masking';
 import type { Proposal } from '@/lib/wire/proposal';
+import { handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
 import { policyAt } from '../policy/stored-policy';
 import { routingFor } from '../routing/route';
@@ -55,7 +56,7 @@ export async function judgeEdit(actor: Actor, id: string, edit: Proposal): Promi
       'edit_has_secret',
     );
   }
-  const proposal = inPlaceOf(shown, edit);
+  const proposal = inPlaceOf(shown, (await handlerOf(edit.kind).amend?.(shown, edit)) ?? edit);
   const policy = await policyAt(tenantId, policyVersion);
   const subject = { tenantId, agent: request.context.agent, policy, proposal, requestId: id };
   const digest = digestOf(tenantId, proposal);

@@ -16,7 +16,7 @@ import { changeRequest, currentRequest, isOpen } from './change';
 const ERASED_TEXT = 'The details of this request were erased.';
 
 /** Keeps what figures are made of (decisions, rules, times, who) and drops every sentence. */
-function withoutText({ verdict, votes, outcome }: RequestRow) {
+function withoutText({ verdict, votes, voided_votes, outcome }: RequestRow) {
   const { advice, detail, warnings, verification, findings, ...kept } = verdict;
   const bare: Verdict = {
     ...kept,
@@ -38,6 +38,7 @@ function withoutText({ verdict, votes, outcome }: RequestRow) {
     losses: null,
     verdict: bare,
     votes: votes.map(({ reason, ...vote }) => vote),
+    voided_votes: voided_votes?.map(({ reason, ...vote }) => vote) ?? null,
     outcome: outcome && { ok: outcome.ok, exit_code: outcome.exit_code, at: outcome.at },
   };
 }
@@ -56,10 +57,8 @@ export async function eraseRequests(
     .from(requests)
     .where(and(inArray(requests.id, ids), isNull(requests.erased_at)));
   for (const row of rows.filter(isOpen)) {
-    Object.assign(
-      row,
-      await changeRequest(write, row, { event: 'request.withdrawn', actorId, set: { status: 'withdrawn' } }),
-    );
+    const set = { status: 'withdrawn', withdrawn_for: 'erased' } as const;
+    Object.assign(row, await changeRequest(write, row, { event: 'request.withdrawn', actorId, set }));
   }
   for (const kind of KINDS) {
     const quoting = await handlerOf(kind).erase?.(write, ids, cause);

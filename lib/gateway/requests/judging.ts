@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { strictestMode } from '@/lib/core/vocabulary';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { ENGINE_VERSION, textOf } from '@/lib/engine';
@@ -19,6 +20,7 @@ import { withGovernance, withReads, withSession } from '../sessions/context';
 import type { KnownSessions } from '../sessions/facts';
 import { evaluate, evaluateArrival, prepare } from '../side-thread';
 import { searchVector } from './search';
+import { standingOf } from './standing';
 import { type Attempt, readCounters, readTotals } from './tallies';
 
 export interface Judged {
@@ -148,15 +150,20 @@ export function judgedColumns(judged: Judged, policyVersion: number) {
   };
 }
 
-/** A stored request under today's policy and facts. Model replies stand as they were stored. */
-export async function judgeAgain(write: Write, request: RequestRow, standing: Partial<Standing> = {}) {
+/**
+ * A stored request under today's policy and facts, and the stricter of its mode then and now. Model replies stand
+ * as they were stored.
+ */
+export async function judgeAgain(write: Write, request: RequestRow, pause: Pick<Context, 'paused'> = {}) {
   const { proposal, context: stored } = request;
   if (!proposal || !stored) throw new Error('An erased request cannot be judged.');
   const version = write.tenant.policy_version;
   const policy = await policyAt(write.tenantId, version, write.tx);
   const subject = { tenantId: write.tenantId, agent: stored.agent, policy, proposal, requestId: request.id };
   const now = write.now.toISOString();
-  const governed = await withGovernance({ ...stored, ...standing, now }, subject, write.tx);
+  const standing = await standingOf(write, request);
+  const mode = strictestMode([stored.mode, request.verdict.mode, standing.mode]);
+  const governed = await withGovernance({ ...stored, ...pause, mode, now }, subject, write.tx);
   let context = await freshContext(write, subject, request, governed);
   // No rule for a tool call reads the clock. A huge command must not be read again, under the lock, for nothing.
   const isUnchanged =
@@ -172,5 +179,5 @@ export async function judgeAgain(write: Write, request: RequestRow, standing: Pa
     evaluation = await evaluate(proposal, policy, context);
   }
   const judged = { proposal, context, verdict: evaluation.verdict };
-  return { policy, columns: judgedColumns(judged, version) };
+  return { policy, standing, columns: judgedColumns(judged, version) };
 }

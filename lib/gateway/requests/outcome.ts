@@ -2,9 +2,9 @@ import type { Actor } from '@/lib/auth/actor';
 import { conflict, type Problem } from '@/lib/core/errors';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
-import { maskText } from '@/lib/masking';
 import { isRedeemable, traitsOf } from '@/lib/wire/proposal';
 import type { GateRequest, Outcome, OutcomeBody } from '@/lib/wire/request';
+import { logMaskFor } from '../sessions/for-log';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest } from './change';
 
@@ -24,10 +24,11 @@ export async function recordOutcome(
     return isSame ? request : conflict('outcome_recorded', 'A different outcome is already recorded.');
   }
   if (request.erased_at) return conflict('erased', 'This request has been erased.');
+  const mask = await logMaskFor(write, request);
   const outcome = {
     ...report,
-    summary: report.summary && maskText(report.summary),
-    files: report.files && { ...report.files, paths: report.files.paths.map((path) => maskText(path)) },
+    summary: report.summary && mask(report.summary),
+    files: report.files && { ...report.files, paths: report.files.paths.map(mask) },
     at: write.now.toISOString(),
   };
   return changeRequest(write, request, {

@@ -9,6 +9,7 @@ import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Page } from '@/lib/wire/page';
 import type { GateRequest, RequestFilter } from '@/lib/wire/request';
 import { storedSessionId } from '../sessions/key';
+import { wasDecided } from './history';
 import { inEnvironment } from './place';
 import { matching } from './search';
 import { toWire } from './view';
@@ -58,7 +59,7 @@ export async function filterCondition(tx: Tx, filter: RequestFilter): Promise<SQ
   return and(
     status && inArray(requests.status, status),
     kind && inArray(requests.kind, kind),
-    decision && inArray(requests.decision, decision),
+    decision && wasDecided(decision),
     origin && inArray(requests.origin, origin),
     filter.environment && inEnvironment(filter.environment),
     filter.files && (filter.files === 'undone' ? isUndone : hasDestroyed),

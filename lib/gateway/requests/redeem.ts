@@ -19,7 +19,16 @@ export async function spend(
   redeemKey: string | null = null,
 ): Promise<RequestRow | Problem> {
   if (request.origin !== 'live') return conflict('not_live', 'Only a live request can be redeemed.');
-  const { columns } = await judgeAgain(write, request);
+  const { columns, standing } = await judgeAgain(write, request);
+  if (standing.paused) {
+    return conflict(
+      'agent_paused',
+      'This agent is paused. Nothing was spent: try again once it is resumed.',
+      {
+        request_status: request.status,
+      },
+    );
+  }
   if (columns.verdict.status === 'blocked') {
     await storeVerdict(write, actorId, request, { ...columns, status: 'blocked' });
     return conflict('blocked', `It is blocked now: ${columns.verdict.reason}`, { request_status: 'blocked' });

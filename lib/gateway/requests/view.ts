@@ -48,6 +48,8 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     engine_version: row.engine_version,
     routing: row.routing,
     votes: row.votes.map(({ voter_id, ...vote }) => vote),
+    voided_votes: row.voided_votes?.map(({ voter_id, ...vote }) => vote),
+    withdrawn_for: row.withdrawn_for ?? undefined,
     losses: row.losses,
     outcome: row.outcome,
     created_at: row.created_at.toISOString(),

@@ -1,5 +1,6 @@
 import { and, eq, gt, inArray, lt } from 'drizzle-orm';
 import { type Actor, agentOf } from '@/lib/auth/actor';
+import { requireStillValid } from '@/lib/auth/still-valid';
 import { waitFor } from '@/lib/db/events';
 import { requests } from '@/lib/db/schema/requests';
 import { commitGrouped, type Write } from '@/lib/ledger/writer';
@@ -61,6 +62,7 @@ export function getRequest(actor: Actor, id: string, wait = 0, signal?: AbortSig
     about: { topic: 'request', id: waiter.id },
     seconds: Math.min(wait, MAX_WAIT_SECONDS),
     signal,
+    admit: () => requireStillValid(actor),
     async look(news) {
       // A decision has to be marked as received, so a read before that write would only delay it.
       const isDecided = news?.status === 'approved' || news?.status === 'denied';

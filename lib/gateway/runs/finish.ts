@@ -9,7 +9,15 @@ import { findRequest } from '../requests/read';
 import { toWire } from '../requests/view';
 import { wentAhead } from '../sessions/governance';
 import { assembleRun, type RunReport, readRun } from './records';
-import { resultAgain, screen } from './screen';
+import { governanceOrFault, resultAgain, screen } from './screen';
+
+const withheld = (reason: string): Redacted => ({
+  status: 'blocked',
+  texts: [],
+  counts: {},
+  flags: [],
+  reason,
+});
 
 /** Step 7: redacts the result, keeps only its digest, and writes the run's records to the ledger. */
 export async function finishRun(actor: Actor, id: string, body: FinishRunBody): Promise<FinishedRun> {
@@ -21,26 +29,31 @@ export async function finishRun(actor: Actor, id: string, body: FinishRunBody): 
 
   if (row.outcome) {
     const { result_digest, blocked_because } = (row.outcome.detail ?? {}) as Partial<RunReport>;
+    if (blocked_because) return finished(withheld(blocked_because));
     const again = await resultAgain(actor, row, text);
-    if (blocked_because) return finished({ ...again, status: 'blocked', texts: [], reason: blocked_because });
     if (row.outcome.ok === ok && result_digest === digestOfResult(again.texts.join('')))
       return finished(again);
     throw conflict('outcome_recorded', 'This run has finished with a different result.');
   }
 
-  const result = await screen(actor, {
-    stage: 'before_artifact',
-    texts: [text],
-    run_id: row.id,
-    session_id: row.proposal?.session_id,
-  });
+  // With its adapter gone or disabled, no policy says what may be released. The run ends, without its result.
+  const { fault } = await governanceOrFault(actor, { run_id: row.id });
+  if (fault?.code === 'inactive_run') throw conflict(fault.code, fault.sentence);
+  const result = fault
+    ? withheld(fault.sentence)
+    : await screen(actor, {
+        stage: 'before_artifact',
+        texts: [text],
+        run_id: row.id,
+        session_id: row.proposal?.session_id,
+      });
   if (result.status === 'held') return { result, receipt: null };
   const isReleased = result.status === 'released';
   const report: RunReport = {
     ...maskJson(reported),
     ...(isReleased
       ? { result_digest: digestOfResult(result.texts.join('')) }
-      : { error_code: 'artifact_blocked', blocked_because: result.reason }),
+      : { error_code: fault?.code ?? 'artifact_blocked', blocked_because: result.reason }),
   };
 
   await actOnOwn(actor, id, async (write, current) => {

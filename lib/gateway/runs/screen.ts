@@ -127,10 +127,14 @@ async function record(
   });
 }
 
-export async function governanceFor(actor: Actor, claims: Claims): Promise<Governed> {
+export async function governanceOrFault(actor: Actor, claims: Claims): Promise<Governed> {
   const { tenantId, policyVersion } = actor;
   const subject = { tenantId, agent: requireAgent(actor), policy: await policyAt(tenantId, policyVersion) };
-  const governed = await governanceOf(subject, claims);
+  return governanceOf(subject, claims);
+}
+
+export async function governanceFor(actor: Actor, claims: Claims): Promise<Governed> {
+  const governed = await governanceOrFault(actor, claims);
   if (governed.fault) throw conflict(governed.fault.code, governed.fault.sentence);
   if (claims.run_id && !governed.run) throw notFound('run');
   return governed;

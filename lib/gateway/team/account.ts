@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, ne } from 'drizzle-orm';
+import { and, arrayContains, desc, eq, gt, ne, or } from 'drizzle-orm';
 import { type Actor, requirePerson } from '@/lib/auth/actor';
 import { findUser, forgetAttempts, hashPassword, requirePassword } from '@/lib/auth/passwords';
 import { conflict, notFound } from '@/lib/core/errors';
@@ -82,14 +82,17 @@ export async function listDevices(actor: Actor): Promise<Device[]> {
   }));
 }
 
-/** Signs a device out, which also ends its pushes. */
+/** Signs a device out, which also ends its pushes. So go all that were paired from it, but for the one that asks. */
 export async function revokeDevice(actor: Actor, id: string): Promise<void> {
-  const { personId } = requirePerson(actor);
+  const { personId, sessionId } = requirePerson(actor);
   if (!isUuid(id)) throw notFound('device');
   await write(actor.tenantId, async (w) => {
-    const own = and(eq(sessions.id, id), eq(sessions.user_id, personId));
+    const isPairedFromIt = and(arrayContains(sessions.paired_from, [id]), ne(sessions.id, sessionId));
+    const own = and(or(eq(sessions.id, id), isPairedFromIt), eq(sessions.user_id, personId));
     const ended = await asUser(w.tx, personId, () => w.tx.delete(sessions).where(own).returning());
     if (ended.length === 0) return notFound('device');
-    return w.append({ event: 'device.revoked', actorId: actor.id, payload: { id } });
+    for (const device of ended)
+      w.append({ event: 'device.revoked', actorId: actor.id, payload: { id: device.id } });
+    return undefined;
   });
 }

@@ -1,16 +1,16 @@
-import { and, eq, isNull, ne } from 'drizzle-orm';
+import { and, eq, isNull } from 'drizzle-orm';
 import { type Actor, hasScope, ROLE_SCOPES, requireScope } from '@/lib/auth/actor';
 import { conflict, isProblem, notFound } from '@/lib/core/errors';
 import type { KeyScope, Role } from '@/lib/core/vocabulary';
 import { agents, keys, memberships } from '@/lib/db/schema/access';
-import { requests } from '@/lib/db/schema/requests';
 import { invitations, pairings, pushSubscriptions } from '@/lib/db/schema/team';
 import { withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import type { Member } from '@/lib/wire/team';
 import { revokeKeys } from '../access/keys';
+import { markRemoved } from '../access/members';
 import { liveSubscriptions, requestSweep } from '../notifications/push/subscriptions';
-import { changeRequest } from '../requests/change';
+import { voidVotes } from '../requests/void-votes';
 import { revokeInvitations } from './invitations';
 import { type Colleague, canApprove, readRoster } from './roster';
 
@@ -51,21 +51,6 @@ async function narrowKeys(write: Write, actorId: string, userId: string, role: R
   }
 }
 
-/** An approval that still waits for its quorum counts only while its person may approve. */
-async function voidVotes(write: Write, actorId: string, userId: string): Promise<void> {
-  await write.flush();
-  const voted = await write.tx
-    .select()
-    .from(requests)
-    .where(and(eq(requests.status, 'held'), ne(requests.votes, [])));
-  for (const request of voted) {
-    const votes = request.votes.filter(({ person_id }) => person_id !== userId);
-    if (votes.length === request.votes.length) continue;
-    const step = { event: 'request.vote_voided', actorId, set: { votes }, payload: { person_id: userId } };
-    await changeRequest(write, request, step);
-  }
-}
-
 /** Finds the member and ends what they may no longer do. A role of null is no standing at all. */
 async function moveTo(write: Write, actorId: string, id: string, role: Role | null) {
   const roster = await readRoster(write.tx);
@@ -77,7 +62,7 @@ async function moveTo(write: Write, actorId: string, id: string, role: Role | nu
   }
   await (role ? narrowKeys(write, actorId, id, role) : revokeKeys(write, actorId, eq(keys.person_id, id)));
   await revokeInvitations(write, actorId, eq(invitations.invited_by, id));
-  if (!role || !canApprove({ role })) await voidVotes(write, actorId, id);
+  if (!role || !canApprove({ role })) await voidVotes(write, actorId, (vote) => vote.person_id === id);
   return member;
 }
 
@@ -107,6 +92,7 @@ export async function removeMember(actor: Actor, id: string): Promise<void> {
     if (isProblem(member)) return member;
     for (const table of [memberships, pushSubscriptions, pairings])
       await w.tx.delete(table).where(eq(table.user_id, id));
+    await markRemoved(w, id);
     w.append({ event: 'member.removed', actorId: actor.id, payload: { user_id: id, was: member.role } });
     return requestSweep(w);
   });

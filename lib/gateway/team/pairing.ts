@@ -92,9 +92,11 @@ export async function redeemPairing(code: string, userAgent: string) {
     if (isProblem(pairing)) return pairing;
     const userId = pairing.user_id;
     await w.tx.update(pairings).set({ used_at: w.now }).where(eq(pairings.id, pairing.id));
-    const sid = await asUser(w.tx, userId, () =>
-      insertSession(w.tx, { userId, method: 'pairing', userAgent, tenantId }),
-    );
+    const sid = await asUser(w.tx, userId, async () => {
+      const [shownBy] = await w.tx.select().from(sessions).where(eq(sessions.id, pairing.session_id));
+      const pairedFrom = [...(shownBy?.paired_from ?? []), pairing.session_id];
+      return insertSession(w.tx, { userId, method: 'pairing', userAgent, tenantId, pairedFrom });
+    });
     w.append({ event: 'device.paired', actorId: `user:${userId}`, payload: { id: sid } });
     return { sub: userId, sid };
   });

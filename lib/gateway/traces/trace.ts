@@ -5,11 +5,11 @@ import { keys, users } from '@/lib/db/schema/access';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { SYSTEM } from '@/lib/ledger/writer';
-import type { RequestTrace } from '@/lib/wire/traces';
+import type { JudgedUnder, RequestTrace } from '@/lib/wire/traces';
 import { readExecution } from '../apps/read';
 import { findRequest } from '../requests/read';
 import { checkLedger } from './check-ledger';
-import { entriesOf, type StoredEntry } from './entries';
+import { bringsVerdict, entriesOf, type StoredEntry } from './entries';
 import { rejudge } from './rejudge';
 import { stepsOf } from './steps';
 
@@ -39,10 +39,17 @@ async function actorNames(tx: Tx, { votes }: RequestRow, entries: StoredEntry[])
   return names;
 }
 
+function firstJudging(entries: StoredEntry[]): JudgedUnder | undefined {
+  const [first, later] = entries.filter(bringsVerdict);
+  if (!first?.payload || !later) return undefined;
+  const { verdict, policy_version, engine_version } = first.payload as JudgedUnder;
+  return { verdict, policy_version, engine_version };
+}
+
 /** A request of any kind, step by step, judged again and checked against the ledger. It changes nothing. */
 export async function readTrace(actor: Actor, id: string): Promise<RequestTrace> {
   const { row, request } = await findRequest(actor, id);
-  const record = await withTenant(actor.tenantId, async (tx) => {
+  const { first, ...record } = await withTenant(actor.tenantId, async (tx) => {
     const { entries, omitted } = await entriesOf(tx, actor.tenantId, row.id);
     const names = await actorNames(tx, row, entries);
     // Until it is decided, a drill must read like any other request.
@@ -52,6 +59,7 @@ export async function readTrace(actor: Actor, id: string): Promise<RequestTrace>
     return {
       steps: stepsOf(row, told, names),
       omitted_entries: omitted,
+      first: firstJudging(entries),
       ledger: await checkLedger(tx, row, entries),
     };
   });
@@ -59,7 +67,7 @@ export async function readTrace(actor: Actor, id: string): Promise<RequestTrace>
   return {
     request,
     ...record,
-    replay: await rejudge(row, Math.max(actor.policyVersion, row.policy_version)),
+    replay: { first, ...(await rejudge(row, Math.max(actor.policyVersion, row.policy_version))) },
     execution: showsFrames ? await readExecution(actor, row.id) : null,
   };
 }

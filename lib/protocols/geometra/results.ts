@@ -1,4 +1,5 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
+import { requireStillValid } from '@/lib/auth/still-valid';
 import { isProblem, notFound } from '@/lib/core/errors';
 import { waitFor } from '@/lib/db/events';
 import type { RequestRow } from '@/lib/db/schema/requests';
@@ -75,7 +76,8 @@ function replyFor(
 const isExecuting = (seen: StoredAction | undefined) =>
   seen !== undefined && statusOf(seen.request, seen.action) === 'executing';
 
-async function afterExecution({ tenantId }: Actor, id: string, { wait = 0, signal }: Waiting) {
+async function afterExecution(actor: Actor, id: string, { wait = 0, signal }: Waiting) {
+  const { tenantId } = actor;
   const deadline = Date.now() + wait * 1000;
   const look = () => withTenant(tenantId, (tx) => findAction(tx, id));
   const until = (end: number, isDone: (seen: StoredAction | undefined) => boolean) =>
@@ -84,6 +86,7 @@ async function afterExecution({ tenantId }: Actor, id: string, { wait = 0, signa
       about: { topic: 'request', id },
       seconds: (end - Date.now()) / 1000,
       signal,
+      admit: () => requireStillValid(actor),
       look,
       isDone,
     });

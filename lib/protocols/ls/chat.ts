@@ -15,9 +15,9 @@ export async function resultFor(actor: Actor, request: GateRequest): Promise<Cha
 }
 
 async function route(actor: Actor, body: ChatBody, entrance: Omit<Entrance, 'origin'>): Promise<ChatResult> {
-  const { prompt, raw_output, llm_mode } = body;
+  const { raw_output } = body;
   const text =
-    raw_output === undefined ? await draftAnswer(actor.tenantId, prompt, llm_mode) : { raw_output };
+    raw_output === undefined ? await draftAnswer(actor.tenantId, entrance.agent.id, body) : { raw_output };
   const { request } = await enter(actor, await proposalOf(body, text), { ...entrance, origin: 'live' });
   return resultFor(actor, request);
 }

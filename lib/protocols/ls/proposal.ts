@@ -38,6 +38,7 @@ export async function proposalOf(
     ask,
     agent_id = 'external-web-agent',
     llm_mode: _mode,
+    afresh: _afresh,
     ...scene
   } = body;
   const common = { goal, session_id, parent_id, ask, agent_id };

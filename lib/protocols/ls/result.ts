@@ -143,6 +143,7 @@ export function chatResultOf(request: GateRequest, metrics: GatewayMetrics, sign
     cycle_id: request.id,
     request_id: request.id,
     status: request.status,
+    edited: request.edited,
     url: request.url,
     ...agent,
     prompt: utterance.prompt,

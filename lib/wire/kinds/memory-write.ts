@@ -35,6 +35,7 @@ export const memoryWriteSchema = z
     base_version: z.int().nonnegative().optional().describe('The version that the agent read; 0 for none'),
     ttl_seconds: z.int().positive().max(315_360_000).optional().describe('How long the entry stays live'),
     answer: utteranceSchema.optional().describe('Text that is released together with the write'),
+    answer_only: z.boolean().optional().describe('In an edit: release the answer, and remember nothing'),
     ...commonFields,
   })
   .meta({ id: 'MemoryWrite' });

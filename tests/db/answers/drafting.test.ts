@@ -57,8 +57,24 @@ it('drafts, refines and reuses, and judges a reused answer again', async () => {
   expect((await ask(await newTenant(), PROMPT)).draft.route).toBe('full_run');
 });
 
+it("reuses only the same agent's answer to the same question, and not in a dry run or afresh", async () => {
+  const tenant = await newTenant();
+  const about = (town) => `${PROMPT} And what was the closing balance of the branch in ${town} last quarter?`;
+  await say(tenant, 'Lyon closed at 4,200.', { prompt: about('Lyon') });
+  expect((await ask(tenant, about('Lyon'))).draft).toMatchObject({ route: 'full_run', drafter: 'dry-run' });
+
+  const calls = await mockDrafter('A new answer.');
+  const other = { agent: await tenant.key(['request'], { name: 'other' }) };
+  expect((await ask(other, about('Lyon'))).draft.route).toBe('full_run');
+  expect(JSON.stringify(calls)).not.toContain('4,200');
+  expect((await ask(tenant, about('Porto'))).draft.route).toBe('refine');
+  expect((await ask(tenant, about('Lyon'))).final_output).toBe('Lyon closed at 4,200.');
+  expect((await ask(tenant, about('Lyon'), { afresh: true })).final_output).toBe('A new answer.');
+});
+
 it('reuses neither a withheld answer nor one that needed approval as an action', async () => {
   const tenant = await newTenant();
+  await mockDrafter('Use the rotate route.');
   await say(tenant, 'Withheld.', { prompt: PROMPT, ask: true });
   await tenant.approve(
     await requestOf(

@@ -194,3 +194,48 @@ it('keeps an entry when retention erases its request, and not when a person forg
   await tenant.admin.post(`/v1/requests/${forgotten.id}/erase`);
   expect(await live()).toEqual([]);
 });
+
+it.each([
+  ['revoked', (path) => tenant.operator.post(`${path}/revoke`)],
+  ['expired', (path) => tenant.operator.patch(path, { expires_at: new Date(0).toISOString() })],
+])('shows no agent the value of a %s entry', async (_state, end) => {
+  await remember('lives at Elm Street');
+  await end(await entryPath());
+  const probe = await propose('anything');
+  expect(probe.detail.current_entry).toMatchObject({ live: false });
+  expect(JSON.stringify(probe)).not.toContain('Elm Street');
+});
+
+it('does not say that whoever revoked an entry confirmed it', async () => {
+  await remember('short');
+  expect(await tenant.operator.post(`${await entryPath()}/revoke`)).toMatchObject({
+    confirmed: false,
+    approver: null,
+    revoked_by: { name: 'operator' },
+  });
+});
+
+it('takes the same value for a longer time as a change', async () => {
+  await remember('short', { ttl_seconds: 60 });
+  expect((await propose('short', { ttl_seconds: 30 })).status).toBe('allowed');
+  const longer = await propose('short', { ttl_seconds: 86_400 });
+  expect(longer.status).toBe('held');
+  await tenant.approve(longer);
+  expect(Date.parse((await live())[0].expires_at)).toBeGreaterThan(Date.now() + 80_000_000);
+});
+
+it.each([
+  ['the promise edited out', 'The build is green.', {}, 0],
+  ['answer_only', "The build is green. I'll remember this forever.", { answer_only: true }, 0],
+  ['the promise kept', "All green. I'll remember this forever.", {}, 1],
+])('releases an answer with %s', async (_name, raw_output, rest, stored) => {
+  const held = await requestOf(tenant, await say(tenant, "The build is green. I'll remember this forever."));
+  const edit = { ...held.proposal, ...rest, answer: { ...held.proposal.answer, raw_output } };
+  await tenant.approve(held, { edit });
+  expect(await tenant.agent.get(`/v1/chat/${held.id}`)).toMatchObject({
+    final_output: raw_output,
+    edited: true,
+    operator_profile_write_decision: { requested: stored === 1 },
+  });
+  expect(await live()).toHaveLength(stored);
+});

@@ -289,3 +289,18 @@ describe('what is kept', () => {
     expect(await ownerQuery('select 1 from app_frames where tenant_id = $1', [app.id])).toHaveLength(101);
   });
 });
+
+test('a held action says when its frame has moved on, and how its preconditions stand now', async () => {
+  const app = await start();
+  const { requestId } = await app.ask(PAYOUT);
+  const movedOn = async () => (await app.operator.get(`/v1/requests/${requestId}/execution`)).moved_on;
+  await app.publish();
+  expect(await movedOn()).toBeUndefined();
+  const screen = structuredClone(app.desk.screen());
+  screen.state.claim.amount = 100;
+  const { id } = await app.publish(screen);
+  expect(await movedOn()).toMatchObject({
+    frame: { id },
+    preconditions: expect.arrayContaining([expect.objectContaining({ result: 'failed' })]),
+  });
+});

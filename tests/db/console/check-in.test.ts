@@ -2,7 +2,16 @@ import { expect, test } from 'vitest';
 import { bash, newTenant, RISKY } from '../../support/app';
 
 const sinceEver = '/v1/check-in?since=2000-01-01T00:00:00Z';
-const nothing = { went_ahead: 0, would_stop: 0, held: 0, blocked: 0, denied: 0, returned: 0, lapsed: 0 };
+const nothing = {
+  went_ahead: 0,
+  not_run_yet: 0,
+  would_stop: 0,
+  held: 0,
+  blocked: 0,
+  denied: 0,
+  returned: 0,
+  lapsed: 0,
+};
 
 test("counts each agent's requests by what became of them", async () => {
   const tenant = await newTenant();
@@ -20,7 +29,15 @@ test("counts each agent's requests by what became of them", async () => {
   const { agents } = await tenant.admin.get(sinceEver);
 
   expect(Object.fromEntries(agents.map(({ agent_id, ...counts }) => [agent_id, counts]))).toEqual({
-    [tenant.agent.agentId]: { ...nothing, went_ahead: 2, held: 1, blocked: 1, denied: 1, lapsed: 1 },
+    [tenant.agent.agentId]: {
+      ...nothing,
+      went_ahead: 1,
+      not_run_yet: 1,
+      held: 1,
+      blocked: 1,
+      denied: 1,
+      lapsed: 1,
+    },
     [shadowed.agentId]: { ...nothing, went_ahead: 1, would_stop: 1 },
   });
 });

@@ -32,6 +32,19 @@ describe('an export', () => {
     }
   });
 
+  test.each([
+    ['"payload":', '"payload":{"status":"denied"},"payload":'],
+    ['"payload":', '"p\\u0061yload":null,"payload":'],
+    ['"command":', '"command":"ls","command":'],
+  ])('fails where %s is given twice', async (once, twice) => {
+    const at = lines.findIndex((line) => line.includes(RISKY));
+    expect(await verifyLedger(lines.with(at, lines[at].replace(once, twice)))).toMatchObject({
+      ok: false,
+      seq: at + 1,
+      reason: 'it gives a field twice',
+    });
+  });
+
   test('fails with any line dropped, repeated or swapped, at that entry', async () => {
     for (const at of lines.keys()) {
       expect(await verifyLedger(lines.toSpliced(at, 1))).toMatchObject({ ok: false, seq: at + 1 });

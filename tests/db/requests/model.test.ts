@@ -1,144 +1,231 @@
+// Drives the use cases beside a plain model, with no HTTP so that steps are cheap. TEST_MODEL_STEPS sets how many.
+import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { actorForToken } from '@/lib/auth/key-actor';
+import { actorForCookie } from '@/lib/auth/sessions';
+import { isProblem } from '@/lib/core/errors';
 import { verifyLedger } from '@/lib/core/ledger/verify';
-import { bash, newTenant, ownerQuery, runDueWork } from '../../support/app';
+import { updateAgent } from '@/lib/gateway/access/agents';
+import { createKey, revokeKey } from '@/lib/gateway/access/keys';
+import { pauseAll } from '@/lib/gateway/access/pause';
+import { rotateKey } from '@/lib/gateway/access/rotate-key';
+import { publishPolicy } from '@/lib/gateway/policy/publish';
+import { decide } from '@/lib/gateway/requests/decide';
+import { liftDenial } from '@/lib/gateway/requests/lift';
+import { redeem } from '@/lib/gateway/requests/redeem';
+import { submit } from '@/lib/gateway/requests/submit';
+import { getRequest } from '@/lib/gateway/requests/wait';
+import { withdraw } from '@/lib/gateway/requests/withdraw';
+import { changeRole } from '@/lib/gateway/team/members';
+import { bash, newTenant, ownerQuery } from '../../support/app';
+import { member } from '../team/support';
+import { Model, POLICIES } from './model';
 
-// A plain model of a request's life, driven beside the real gateway. Every reply must be the model's.
+const IS_LONG = process.env.TEST_MODEL_STEPS !== undefined;
+const STEPS_EACH = IS_LONG ? 40 : 10;
+const HISTORIES = Math.ceil(Number(process.env.TEST_MODEL_STEPS ?? 2000) / STEPS_EACH);
+const HISTORIES_IN_A_TENANT = 100;
 
-const POLICY = {
-  rules: [
-    { id: 'hold', command: 'touch *', decision: 'HUMAN_APPROVAL' },
-    { id: 'block', command: 'mkfifo *', decision: 'BLOCK' },
-  ],
+const WEIGHTS = {
+  submit: 4,
+  approve: 8,
+  edit: 2,
+  deny: 1,
+  lift: 1,
+  misapprove: 1,
+  redeem: 6,
+  redeemOther: 1,
+  withdraw: 1,
+  expire: 1,
+  pause: 3,
+  resume: 4,
+  setMode: 2,
+  setPolicy: 2,
+  revoke: 1,
+  rotate: 1,
+  toggleRole: 1,
 };
-const statusFor = (command) => ({ touch: 'held', mkfifo: 'blocked', ls: 'allowed' })[command.split(' ')[0]];
+/** Without the bias toward first and last values that fast-check gives its early runs. */
+const oneOf = (...values) => fc.noBias(fc.constantFrom(...values));
+const step = fc.record({
+  verb: oneOf(...Object.entries(WEIGHTS).flatMap(([verb, weight]) => Array(weight).fill(verb))),
+  /** Counted back from the latest request. */
+  which: oneOf(0, 0, 0, 1, 2),
+  command: oneOf('touch a', 'touch a', 'touch b', 'touch c', 'ls .', 'mkfifo p'),
+  person: oneOf(0, 1),
+  pause: oneOf('agent', 'agent', 'tenant'),
+  mode: oneOf('enforce', 'enforce', 'enforce', 'warn', 'shadow'),
+  policy: oneOf(POLICIES[0], POLICIES[0], ...POLICIES),
+});
 
-const command = fc.constantFrom('touch a', 'touch a', 'touch b', 'touch c', 'ls .', 'mkfifo p');
-const which = fc.nat(2);
-const step = fc.oneof(
-  { weight: 3, arbitrary: fc.record({ verb: fc.constant('submit'), command }) },
-  {
-    weight: 5,
-    arbitrary: fc.record({ verb: fc.constantFrom('approve', 'approve', 'redeem', 'redeem', 'deny'), which }),
-  },
-  { weight: 2, arbitrary: fc.record({ verb: fc.constantFrom('edit', 'redeemOther'), which, command }) },
-  {
-    weight: 2,
-    arbitrary: fc.record({
-      verb: fc.constantFrom('expire', 'withdraw', 'lift', 'approveStale', 'approveAsAgent'),
-      which,
-    }),
-  },
-);
+const documentOf = ({ touch, quorum }) => ({
+  rules: [
+    { id: 'touch', command: 'touch *', decision: touch },
+    { id: 'mkfifo', command: 'mkfifo *', decision: 'BLOCK' },
+  ],
+  routing: { routes: quorum > 1 ? [{ id: 'all', quorum }] : [] },
+});
 
-const isOpen = ({ status }) => status === 'held' || status === 'approved';
-const answersRetry = (request) => isOpen(request) || (request.status === 'denied' && !request.isOver);
+const statusOf = (call) =>
+  call.then(
+    () => 200,
+    (error) => (isProblem(error) ? error.status : Promise.reject(error)),
+  );
 
-function verbsOf(tenant, model) {
-  const post = (caller, { id }, verb, body) => caller.send('POST', `/v1/requests/${id}/${verb}`, body);
-  const decide = (request, body, caller = tenant.operator) =>
-    post(caller, request, 'decision', { verdict: 'approve', digest: request.digest, ...body });
-  /** The call succeeds exactly when the model allows it, and then the model moves on. */
-  async function expectCall(call, isAllowed, request, change) {
-    const reply = await call;
-    expect(reply.status).toBe(isAllowed ? 200 : 409);
-    if (isAllowed) Object.assign(request, change, { digest: reply.body.digest });
-  }
-  const redeem = (request, text) =>
-    expectCall(
-      post(tenant.agent, request, 'redeem', { proposal: bash(text) }),
-      request.status === 'approved' && request.command === text,
-      request,
-      { status: 'redeemed' },
-    );
-
+async function newWorld() {
+  const tenant = await newTenant();
+  const people = [await member(tenant, 'operator'), await member(tenant, 'operator')];
+  const admin = await actorForToken(tenant.admin.token);
   return {
-    async submit(_request, text) {
-      const reply = await tenant.submit(bash(text));
-      const joinable = model.filter(
-        (earlier) => answersRetry(earlier) && [earlier.command, earlier.original].includes(text),
-      );
-      if (joinable.length > 0) return expect(joinable.map(({ id }) => id)).toContain(reply.id);
-      expect(model.map(({ id }) => id)).not.toContain(reply.id);
-      model.push({
-        id: reply.id,
-        digest: reply.digest,
-        command: text,
-        original: text,
-        status: statusFor(text),
-      });
-    },
-    approve: (request) =>
-      expectCall(decide(request), request.status === 'held', request, { status: 'approved' }),
-    deny: (request) =>
-      expectCall(decide(request, { verdict: 'deny' }), request.status === 'held', request, {
-        status: 'denied',
-      }),
-    edit: (request, text) =>
-      expectCall(
-        decide(request, { edit: bash(text) }),
-        request.status === 'held' && statusFor(text) !== 'blocked',
-        request,
-        { status: 'approved', command: text },
-      ),
-    approveStale: (request) => expectCall(decide(request, { digest: 'v1:stale' }), false),
-    approveAsAgent: async (request) => expect((await decide(request, {}, tenant.agent)).status).toBe(403),
-    redeem: (request) => redeem(request, request.command),
-    redeemOther: redeem,
-    withdraw: (request) =>
-      expectCall(
-        post(tenant.agent, request, 'withdraw'),
-        isOpen(request) || request.status === 'withdrawn',
-        request,
-        { status: 'withdrawn' },
-      ),
-    lift: (request) =>
-      expectCall(post(tenant.operator, request, 'lift'), request.status === 'denied', request, {
-        isOver: true,
-      }),
-    async expire(request) {
-      await ownerQuery(`update requests set expires_at = now() - interval '1 second' where id = $1`, [
-        request.id,
-      ]);
-      Object.assign(request, isOpen(request) ? { status: 'expired' } : { isOver: true });
-    },
+    tenant,
+    people,
+    admin,
+    operator: await actorForToken(tenant.operator.token),
+    version: 1,
+    models: [],
   };
 }
 
-test('random lives of requests keep every promise', { timeout: 180_000 }, async () => {
-  const reached = new Set();
-  const property = fc.asyncProperty(fc.array(step, { minLength: 25, maxLength: 40 }), async (steps) => {
-    const tenant = await newTenant();
-    await tenant.setPolicy(POLICY);
-    const model = [];
-    const verbs = verbsOf(tenant, model);
-    for (const { verb, which = 0, command } of steps) {
-      if (verb === 'submit' || model.length > 0)
-        await verbs[verb](model.at(-1 - (which % model.length)), command);
-    }
+/** One new agent in the world's tenant, and every verb done both to the gateway and to the model. */
+async function newHistory(world, { policy, mode }) {
+  const { admin, operator, people } = world;
+  const model = new Model(policy, mode);
+  const name = randomUUID();
+  let key = await createKey(admin, { name, scopes: ['request'], mode });
+  const agentId = key.agent_id;
+  const agent = () => actorForToken(key.token);
+  const vote = async (person, { id, digest }, rest) =>
+    decide(await actorForCookie(people[person].session), id, { verdict: 'approve', digest, ...rest });
+  const agree = async (call, expected) => expect(await statusOf(call)).toBe(expected);
+  const setPause = (pause, paused) =>
+    pause === 'tenant' ? pauseAll(admin, paused) : updateAgent(admin, agentId, { paused });
+  const redeemAs = async (request, command) =>
+    agree(redeem(await agent(), request.id, bash(command)), model.redeem(request, command));
 
-    await runDueWork();
-    const { items } = await tenant.admin.get('/v1/requests');
-    expect(items.reverse().map(({ id, status, proposal }) => [id, status, proposal.input.command])).toEqual(
-      model.map(({ id, status, command }) => [id, status, command]),
-    );
-    const lines = (await tenant.admin.get('/v1/ledger/export')).trimEnd().split('\n');
-    expect((await verifyLedger(lines, { receipts: items.map(({ receipt }) => receipt) })).ok).toBe(true);
-    const entries = lines.map((line) => JSON.parse(line));
-    for (const { id, status } of model) {
-      expect(entries.findLast((entry) => entry.request_id === id).payload.status).toBe(status);
-      reached.add(status);
-    }
+  const verbs = {
+    async submit({ command }) {
+      const joinable = model.joinable(command).map(({ id }) => id);
+      const { id } = await submit(await agent(), bash(command));
+      if (joinable.length > 0) expect(joinable).toContain(id);
+      else model.add(id, command);
+    },
+    approve: ({ request, person }) => agree(vote(person, request), model.approve(request, person)),
+    edit: ({ request, person, command }) =>
+      agree(vote(person, request, { edit: bash(command) }), model.approve(request, person, command)),
+    deny: ({ request, person }) =>
+      agree(vote(person, request, { verdict: 'deny' }), model.deny(request, person)),
+    lift: ({ request }) => agree(liftDenial(operator, request.id), model.lift(request)),
+    async misapprove({ request: { id, digest } }) {
+      await agree(decide(await agent(), id, { verdict: 'approve', digest }), 403);
+      await agree(decide(operator, id, { verdict: 'approve', digest: 'v1:stale' }), 409);
+    },
+    redeem: ({ request }) => redeemAs(request, request.command),
+    redeemOther: ({ request, command }) => redeemAs(request, command),
+    withdraw: async ({ request }) => agree(withdraw(await agent(), request.id), model.withdraw(request)),
+    async expire({ request }) {
+      await ownerQuery(`update requests set expires_at = now() - interval '1 second' where id = $1`, [
+        request.id,
+      ]);
+      await getRequest(admin, request.id);
+      model.expire(request);
+    },
+    pause: ({ pause }) => setPause(pause, true).then(() => model.pauses.add(pause)),
+    resume: ({ pause }) => setPause(pause, false).then(() => model.resume(pause)),
+    setMode: ({ mode }) => updateAgent(admin, agentId, { mode }).then(() => Object.assign(model, { mode })),
+    async setPolicy({ policy }) {
+      if (policy !== world.policy)
+        await publishPolicy(admin, { version: world.version++, document: documentOf(policy) });
+      world.policy = model.policy = policy;
+    },
+    async revoke() {
+      await revokeKey(admin, key.id);
+      model.revoke();
+      await agree(agent(), 401);
+      key = await createKey(admin, { name, scopes: ['request'] });
+    },
+    async rotate() {
+      key = await rotateKey(admin, key.id);
+    },
+    toggleRole: ({ person }) => changeRole(admin, people[person].id, model.toggleRole(person)),
+  };
+  await verbs.setPolicy({ policy });
+  world.models.push(model);
+  return { model, verbs, agentId };
+}
+
+const STORED = `select r.id, r.status, r.digest, r.proposal, r.votes, r.voided_votes, p.body as latest,
+    (select count(*)::int from ledger_entries e where e.request_id = r.id and e.event = 'request.redeemed') as spent
+  from requests r join ledger_payloads p on p.tenant_id = r.tenant_id and p.seq = r.last_seq
+  where r.agent_id = $1 order by r.seq`;
+
+async function checkPromises({ people }, { model, agentId }) {
+  const rows = await ownerQuery(STORED, [agentId]);
+  expect(rows.map(({ id }) => id)).toEqual(model.requests.map(({ id }) => id));
+  for (const [index, row] of rows.entries()) {
+    const request = Object.assign(model.requests[index], { digest: row.digest });
+    const { status, command, votes, voided } = request;
+    const latest = JSON.parse(row.latest);
+    expect({
+      status: row.status,
+      command: JSON.parse(row.proposal).input.command,
+      // No agent approves, and an approval is for this exact action, once.
+      votes: JSON.parse(row.votes).map(({ person_id, digest }) => [person_id, digest]),
+      spent: row.spent,
+      // No answer before the record, and nothing is rewritten.
+      ledger: [latest.status, latest.digest],
+      voided: JSON.parse(row.voided_votes ?? '[]').length,
+    }).toEqual({
+      status,
+      command,
+      votes: votes.map((person) => [people[person].id, row.digest]),
+      spent: status === 'redeemed' ? 1 : 0,
+      ledger: [status, row.digest],
+      voided,
+    });
+  }
+}
+
+async function checkRecord({ tenant, models }) {
+  const requests = models.flatMap((model) => model.requests);
+  const lines = (await tenant.admin.get('/v1/ledger/export')).trimEnd().split('\n');
+  expect((await verifyLedger(lines)).ok).toBe(true);
+  expect(await tenant.admin.get('/v1/oversight')).toMatchObject({
+    actions: requests.length,
+    interruptions: requests.filter(({ wasHeld }) => wasHeld).length,
+    decided: requests.reduce((sum, { votes, voided }) => sum + votes.length + voided, 0),
   });
-  await fc.assert(property, { seed: 11, numRuns: 15 });
-  expect([...reached].sort()).toEqual([
-    'allowed',
-    'approved',
-    'blocked',
-    'denied',
-    'expired',
-    'held',
-    'redeemed',
-    'withdrawn',
-  ]);
+}
+
+test('random histories of requests and controls keep every promise', {
+  timeout: HISTORIES * STEPS_EACH * 300,
+}, async () => {
+  const reached = new Set();
+  let world = await newWorld();
+  const steps = fc.array(step, { minLength: STEPS_EACH, maxLength: STEPS_EACH });
+  const property = fc.asyncProperty(steps, async ([first, ...rest]) => {
+    if (world.models.length === HISTORIES_IN_A_TENANT) world = await checkRecord(world).then(newWorld);
+    const history = await newHistory(world, first);
+    const { model, verbs } = history;
+    // Only a pause can hold what a mode lets through, so such an agent begins paused.
+    if (first.mode !== 'enforce') await verbs.pause(first);
+    for (const { verb, which, ...rolled } of [{ ...first, verb: 'submit' }, ...rest]) {
+      const before = model.requests.map(({ status }) => status);
+      await verbs[verb]({ ...rolled, request: model.requests.at(-1 - (which % model.requests.length)) });
+      await checkPromises(world, history);
+      for (const [index, { status }] of model.requests.entries())
+        if (status !== before[index]) reached.add(`${verb}: ${status}`);
+    }
+    await verbs.resume({ pause: 'tenant' });
+    for (const person of [...model.demoted]) await verbs.toggleRole({ person });
+  });
+  await fc.assert(property, { seed: 11, numRuns: HISTORIES, endOnFailure: true });
+  await checkRecord(world);
+  expect([...reached]).toEqual(
+    expect.arrayContaining([
+      ...['submit: allowed', 'submit: blocked', 'submit: held', 'deny: denied', 'edit: approved'],
+      ...['approve: approved', 'approve: blocked', 'redeem: redeemed', 'resume: allowed', 'resume: blocked'],
+      ...['revoke: withdrawn', 'withdraw: withdrawn', 'expire: expired'],
+    ]),
+  );
 });

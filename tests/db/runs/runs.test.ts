@@ -217,3 +217,27 @@ describe('an unclear request', () => {
     });
   });
 });
+
+it('ends a run whose adapter was removed, without releasing its result', async () => {
+  const t = await tenantWith(...registry);
+  const { run_id, adapter } = await t.begin(triage());
+  await t.admin.delete(`/v1/registry/adapter/${adapter.id}`);
+  for (const _ of ['first', 'repeated'])
+    expect(await t.finish(run_id, { result: 'Done.' })).toMatchObject({
+      result: { status: 'blocked', texts: [] },
+      receipt: { status: 'failed', errorCode: 'unknown_adapter' },
+    });
+});
+
+it("applies the log's redaction policy to the outcome of a run and of its step", async () => {
+  const t = await tenantWith(...registry);
+  const { run_id } = await t.begin(triage());
+  const step = await t.submit(tool('Read', { file_path: 'a.txt' }, { parent_id: run_id }));
+  for (const id of [step.id, run_id]) {
+    const body = { ok: true, summary: 'Wrote to outcome-text@example.org' };
+    expect((await t.agent.post(`/v1/requests/${id}/outcome`, body)).outcome.summary).toBe(
+      'Wrote to [REDACTED:email]',
+    );
+  }
+  expect(await tablesContaining('outcome-text@')).toEqual([]);
+});

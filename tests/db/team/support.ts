@@ -16,10 +16,11 @@ export async function member(tenant, role, name = role) {
     return userId;
   });
   const token = await openSession({ userId: id, method: 'credentials', userAgent: 'test' });
-  const person = caller(tenant.url, { cookie: (await sessionCookie(token, tenant.url)).split(';')[0] });
+  const [cookie] = (await sessionCookie(token, tenant.url)).split(';');
+  const person = caller(tenant.url, { cookie });
   const key = async (scopes, keyName = randomUUID()) =>
     caller(tenant.url, (await person.post('/v1/keys', { name: keyName, scopes })).token);
-  return { ...person, id, email, key };
+  return { ...person, id, email, key, session: cookie.split('=')[1] };
 }
 
 export const vote = (who, { id, digest }, verdict = 'approve', rest = {}) =>

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { containsMask } from '@/lib/masking';
 import type { Draft } from '@/lib/wire/kinds/answer';
 import { score } from './score';
 
@@ -22,15 +23,24 @@ function similarity(one: string[], other: string[]): number {
   return score(0.6 * jaccard + (0.4 * 2 * common) / ([...a].length + [...b].length));
 }
 
-/** Numbers and negations change a question while barely changing its wording. */
-const pivotsOf = (words: string[]) =>
-  words.filter((word) => /\d|^(?:not|no|never|without|t)$/.test(word)).join(' ');
+/** One name, number or sign changes a question while barely changing its wording, so only case and spacing may differ. */
+const questionOf = (prompt: string) =>
+  prompt
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/ ?[?.!]{1,5}$/, '');
 
 /** Picks the earlier answer whose prompt is most like this one, and says what it is good for. */
 export function routeDraft<Past extends { prompt: string }>(
   prompt: string,
   past: Past[],
 ): { route: Draft['route']; similarity: number; source?: Past } {
+  // Two prompts that read alike once masked may have held different secrets.
+  const question = containsMask(prompt) ? '' : questionOf(prompt);
+  const same = question && past.find((source) => questionOf(source.prompt) === question);
+  if (same) return { route: 'reuse', similarity: 1, source: same };
   const words = wordsOf(prompt);
   let best: { similarity: number; source?: Past } = { similarity: 0 };
   for (const source of past) {
@@ -38,6 +48,5 @@ export function routeDraft<Past extends { prompt: string }>(
     if (value > best.similarity) best = { similarity: value, source };
   }
   if (!best.source || best.similarity < 0.78) return { route: 'full_run', similarity: best.similarity };
-  const sameQuestion = best.similarity >= 0.92 && pivotsOf(words) === pivotsOf(wordsOf(best.source.prompt));
-  return { route: sameQuestion ? 'reuse' : 'refine', ...best };
+  return { route: 'refine', ...best };
 }

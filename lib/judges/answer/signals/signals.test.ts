@@ -61,6 +61,7 @@ const LONG =
 it.each([
   [`${LONG} 2?`.toUpperCase(), 'reuse'],
   [`${LONG} 3`, 'refine'],
+  [`${LONG.replace('staging', 'sharing')} 2`, 'refine'],
   [`${LONG.replace('staging', 'shared test')} 2`, 'refine'],
   ['What is for lunch?', 'full_run'],
   ['???', 'full_run'],
