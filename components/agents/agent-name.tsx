@@ -5,12 +5,19 @@ import type { ReactNode } from 'react';
 import { Badge, RelativeTime, rowLinkClass } from '@/components/ui';
 import type { Agent } from '@/lib/wire/access';
 
-export const PausedBadge = ({ agent }: { agent: Agent }) =>
-  agent.paused && (
-    <Badge tone="warn" icon={Pause}>
-      Paused
-    </Badge>
+export function AgentBadges({ agent }: { agent: Agent }) {
+  if (agent.retired) return <Badge>Retired</Badge>;
+  return (
+    <>
+      {!agent.has_key && <Badge>No key</Badge>}
+      {agent.paused && (
+        <Badge tone="warn" icon={Pause}>
+          Paused
+        </Badge>
+      )}
+    </>
   );
+}
 
 export const LastSeen = ({ agent: { last_seen_at } }: { agent: Agent }) =>
   last_seen_at ? (
@@ -37,7 +44,7 @@ export function AgentName({ agent, children }: { agent: Agent; children: ReactNo
           >
             {agent.name}
           </Link>
-          <PausedBadge agent={agent} />
+          <AgentBadges agent={agent} />
         </p>
         <p className="wrap-anywhere text-subtle text-xs leading-5">{children}</p>
       </div>

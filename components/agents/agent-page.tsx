@@ -2,7 +2,7 @@
 
 import { useParams } from 'next/navigation';
 import { AgentRecordPanel } from '@/components/answers/agent-record';
-import { useApi, useList, withParams } from '@/components/api';
+import { useApi, useCan, useList, withParams } from '@/components/api';
 import { RequestList } from '@/components/queue/request-list';
 import { KeyTable } from '@/components/settings/key-table';
 import {
@@ -17,28 +17,37 @@ import {
   Stats,
 } from '@/components/ui';
 import type { Agent } from '@/lib/wire/access';
-import { LastSeen, PausedBadge } from './agent-name';
+import { AgentBadges, LastSeen } from './agent-name';
+import { Installs } from './coverage';
 import { MODE_HINTS, ModeSwitch, WouldStop } from './mode';
+import { HandOver, Retire } from './ownership';
 import { PauseAgent, PausedNotice } from './pause';
 
 const BACK = { href: '/agents', label: 'Agents' };
 
 function AgentDetail({ agent }: { agent: Agent }) {
   const recent = useList('/v1/requests', { agent_id: agent.id, limit: 8 });
+  const canRead = useCan('read');
   const keys = useList('/v1/keys').data?.filter(({ agent_id }) => agent_id === agent.id) ?? [];
   return (
     <>
       <PageHeader
         title={agent.name}
         back={BACK}
-        badges={<PausedBadge agent={agent} />}
+        badges={<AgentBadges agent={agent} />}
         description={
           <>
             <LastSeen agent={agent} /> · Connected <RelativeTime at={agent.created_at} />
             {agent.owner && ` · Works for ${agent.owner.name}`}
           </>
         }
-        actions={<PauseAgent agent={agent} />}
+        actions={
+          <>
+            <HandOver agent={agent} />
+            <Retire agent={agent} />
+            <PauseAgent agent={agent} />
+          </>
+        }
       />
       <PausedNotice />
       <Stats>
@@ -55,7 +64,14 @@ function AgentDetail({ agent }: { agent: Agent }) {
           </div>
         )}
       </Section>
-      <AgentRecordPanel agent={agent} />
+      {agent.installs.length > 0 && (
+        <Section title="Machines">
+          <div className="rounded-lg border">
+            <Installs installs={agent.installs} />
+          </div>
+        </Section>
+      )}
+      {canRead && <AgentRecordPanel agent={agent} />}
       <Section
         title="Recent requests"
         actions={

@@ -7,8 +7,12 @@ import { Empty, formatCount, Loaded, LoadMore, Page, PageHeader, plural } from '
 import type { Agent } from '@/lib/wire/access';
 import { AgentName, LastSeen } from './agent-name';
 import { ConnectDialog } from './connect';
+import { Installs, Uncovered } from './coverage';
 import { ModeSwitch, WouldStop } from './mode';
 import { PauseAgent, PauseAll, PausedNotice } from './pause';
+
+const byPerson = (a: Agent, b: Agent) =>
+  Number(a.retired) - Number(b.retired) || (a.owner?.name ?? '').localeCompare(b.owner?.name ?? '');
 
 function AgentCard({ agent }: { agent: Agent }) {
   const { requests, stopped, would_stop, spared, undone } = agent.week;
@@ -28,11 +32,14 @@ function AgentCard({ agent }: { agent: Agent }) {
             </span>
           )}
         </p>
-        <div className="flex items-center justify-between gap-2 max-lg:w-full">
-          <ModeSwitch agent={agent} />
-          <PauseAgent agent={agent} />
-        </div>
+        {!agent.retired && (
+          <div className="flex items-center justify-between gap-2 max-lg:w-full">
+            <ModeSwitch agent={agent} />
+            <PauseAgent agent={agent} />
+          </div>
+        )}
       </div>
+      <Installs installs={agent.installs} />
       {agent.mode !== 'enforce' && would_stop > 0 && <WouldStop agent={agent} limit={3} />}
     </li>
   );
@@ -62,13 +69,14 @@ export function AgentsPage() {
             </Empty>
           ) : (
             <ul className="flex flex-col gap-3">
-              {all.map((agent) => (
+              {all.toSorted(byPerson).map((agent) => (
                 <AgentCard key={agent.id} agent={agent} />
               ))}
             </ul>
           )
         }
       </Loaded>
+      {agents.data && <Uncovered agents={agents.data} />}
       <LoadMore list={agents} />
     </Page>
   );

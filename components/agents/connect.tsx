@@ -27,7 +27,7 @@ export function AgentFields({ name }: { name?: string }) {
         <p className="font-medium text-sm">Mode</p>
         <Segmented label="Mode" options={MODE_OPTIONS} value={mode} onChange={setMode} />
         <input type="hidden" name="mode" value={mode} />
-        <p className="text-subtle text-xs">{MODE_HINTS[mode]} You can change it at any time.</p>
+        <p className="text-subtle text-xs">{MODE_HINTS[mode]} The policy may require a stricter one.</p>
       </div>
     </>
   );

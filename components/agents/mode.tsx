@@ -33,13 +33,25 @@ export function ModeSwitch({ agent }: { agent: Agent }) {
   const setMode = useSetMode(agent);
   const [looser, setLooser] = useState<Mode>();
   const current = setMode.isPending ? setMode.variables : agent.mode;
+  const floor = strictestMode([
+    agent.minimum_mode,
+    useCan('admin') ? undefined : (agent.admin_mode ?? undefined),
+  ]);
   if (!useCanSetMode(agent)) return <ModeBadge mode={agent.mode} />;
+  if (floor === 'enforce') {
+    return (
+      <span className="flex items-center gap-2 text-subtle text-xs">
+        <ModeBadge mode={agent.mode} />
+        {agent.minimum_mode === 'enforce' ? 'Required by the policy' : 'Set by an admin'}
+      </span>
+    );
+  }
   return (
     <>
       <Segmented
         label={`Mode of ${agent.name}`}
         className="relative"
-        options={MODE_OPTIONS}
+        options={MODE_OPTIONS.slice(MODES.indexOf(floor))}
         value={current}
         onChange={(mode) =>
           strictestMode([current, mode]) === mode ? setMode.mutate(mode) : setLooser(mode)

@@ -25,11 +25,12 @@ export function PauseAll() {
   );
 }
 
-export function PauseAgent({ agent: { id, name, paused } }: { agent: Agent }) {
+export function PauseAgent({ agent: { id, name, paused, owner } }: { agent: Agent }) {
   const toggle = useAction(() => api.patch(`/v1/agents/${id}`, { paused: !paused }));
   const word = paused ? 'Resume' : 'Pause';
   const ready = useCanToggle(paused);
-  if (!useCan('approve')) return null;
+  const isOwn = useMe().person_id === owner?.id;
+  if (!useCan('approve') && (paused || !isOwn)) return null;
   return (
     <Button
       icon={paused ? Play : Pause}

@@ -14,3 +14,11 @@ export function useMe(): Me {
 
 /** Whether to offer a control. The server checks again. */
 export const useCan = (scope: KeyScope): boolean => useMe().scopes.includes(scope);
+
+export const useIsMember = (): boolean => useMe().role === 'member';
+
+/** A member is shown only their own agents' requests, and decides those. */
+export function useCanDecide(): boolean {
+  const [canApprove, isMember] = [useCan('approve'), useIsMember()];
+  return canApprove || isMember;
+}

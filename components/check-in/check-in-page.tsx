@@ -4,7 +4,7 @@ import { CheckCheck } from 'lucide-react';
 import { useEffect } from 'react';
 import { AgentName } from '@/components/agents/agent-name';
 import { PauseAgent, PauseAll, PausedNotice } from '@/components/agents/pause';
-import { useApi, useList, withParams } from '@/components/api';
+import { useApi, useList, useMe, withParams } from '@/components/api';
 import { NothingWaiting } from '@/components/queue/nothing-waiting';
 import { RequestList } from '@/components/queue/request-list';
 import { useRowKeys } from '@/components/queue/steady-list';
@@ -73,7 +73,7 @@ export function CheckInPage() {
   );
   const agents = useList('/v1/agents');
   const held = useHeld({ limit: 20 });
-  const waiting = useWaitingCount();
+  const waiting = useWaitingCount(useMe().mine_only);
   useRowKeys();
 
   const now = checkIn.data?.now;

@@ -7,6 +7,7 @@ import { signInPath } from './paths';
 export async function signInWithPassword(email: string, password: string): Promise<void> {
   const result = await signIn('credentials', { email, password, redirect: false });
   if (result?.code === 'throttled') throw new Error('Too many attempts. Wait a few minutes, then try again.');
+  if (result?.code === 'passwords_off') throw new Error('Passwords are off here. Use single sign-on.');
   if (result?.code === 'no_tenant')
     throw new Error('This account is not a member of any tenant. Ask an admin for an invitation.');
   if (result?.error === 'CredentialsSignin') throw new Error('That email and password do not match.');

@@ -10,8 +10,10 @@ import { pathAfterSignIn } from './paths';
 import { loadPage, signInWithPassword } from './session';
 
 export function SignInPage() {
-  const next = pathAfterSignIn(useSearchParams().get('next'));
+  const params = useSearchParams();
+  const next = pathAfterSignIn(params.get('next'));
   const setup = useApi('/v1/setup');
+  const asksPassword = !setup.data?.passwords_off || params.has('password');
   return (
     <EntryFrame
       title="Sign in to Doorward"
@@ -22,21 +24,23 @@ export function SignInPage() {
           Open the setup link that it printed when it started.
         </Notice>
       )}
-      <Form
-        look="entry"
-        action="Sign in"
-        submit={async (fields) => {
-          await signInWithPassword(typedIn(fields, 'email'), typedIn(fields, 'password'));
-          return loadPage(next);
-        }}
-      >
-        <Field label="Email">
-          <Input name="email" type="email" autoComplete="username" required autoFocus />
-        </Field>
-        <Field label="Password">
-          <Input name="password" type="password" autoComplete="current-password" required />
-        </Field>
-      </Form>
+      {asksPassword && (
+        <Form
+          look="entry"
+          action="Sign in"
+          submit={async (fields) => {
+            await signInWithPassword(typedIn(fields, 'email'), typedIn(fields, 'password'));
+            return loadPage(next);
+          }}
+        >
+          <Field label="Email">
+            <Input name="email" type="email" autoComplete="username" required autoFocus />
+          </Field>
+          <Field label="Password">
+            <Input name="password" type="password" autoComplete="current-password" required />
+          </Field>
+        </Form>
+      )}
       <SingleSignOn next={next} />
     </EntryFrame>
   );

@@ -11,6 +11,7 @@ import { RulesTab } from './rules-tab';
 import { TryBox } from './try-box';
 import { type Draft, useDraft } from './use-draft';
 import { Versions } from './versions';
+import { PolicyWarnings } from './warnings';
 
 const TABS = ['rules', 'editor', 'try', 'versions'];
 
@@ -52,6 +53,7 @@ function Workbench({ live }: { live: PolicyVersionDetail }) {
   const review = () => setReviewing(true);
   return (
     <>
+      <PolicyWarnings document={live.document} />
       <Tabs
         label="Policy"
         value={TABS.includes(tab) ? tab : 'rules'}

@@ -8,6 +8,7 @@ import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { BacktestView, useBacktest } from './backtest';
 import { PolicyDiff } from './policy-diff';
 import type { Draft } from './use-draft';
+import { PolicyWarnings } from './warnings';
 
 interface Props {
   live: PolicyVersionDetail;
@@ -56,6 +57,7 @@ export function PublishDialog({ live, draft, onClose }: Props) {
         </Notice>
       )}
       <PolicyDiff before={live.text} after={text} label="Changes from the live policy" />
+      {document && <PolicyWarnings document={document} />}
       {fault ? (
         <Notice tone="danger" title={`Line ${fault.line} has an error`}>
           {fault.message}

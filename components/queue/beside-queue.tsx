@@ -2,7 +2,7 @@
 
 import { useParams } from 'next/navigation';
 import { type ReactNode, useSyncExternalStore } from 'react';
-import { useList } from '@/components/api';
+import { useList, useMe } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { useWaitingCount } from '@/components/shell/waiting-count';
 import { LoadMore } from '@/components/ui';
@@ -26,7 +26,7 @@ function QueueColumn() {
   const { id } = useParams<{ id: string }>();
   const held = useHeld();
   const recent = useList('/v1/requests', { status: NOT_HELD, limit: 8 }).data ?? [];
-  const count = useWaitingCount();
+  const count = useWaitingCount(useMe().mine_only);
   const current = useConnection() === 'live' && !held.isError;
   const row = (request: GateRequest) => ({ selected: request.id === id });
   return (

@@ -2,7 +2,7 @@
 
 import { BellRing } from 'lucide-react';
 import { PausedNotice } from '@/components/agents/pause';
-import { useFilters, useList } from '@/components/api';
+import { useFilters, useList, useMe } from '@/components/api';
 import { useDesktopNotifications } from '@/components/shell/desktop-notifications';
 import { useWaitingCount } from '@/components/shell/waiting-count';
 import {
@@ -21,12 +21,13 @@ import { NothingWaiting } from './nothing-waiting';
 import { RequestList } from './request-list';
 import { useRowKeys } from './steady-list';
 import { NOT_HELD, useHeld, Waiting } from './waiting';
+import { MineSwitch, OthersWaiting } from './whose';
 
 export function QueuePage() {
   const [filters, setFilters] = useFilters('q', 'agent_id', 'kind');
   const held = useHeld(filters);
   const recent = useList('/v1/requests', { ...filters, status: NOT_HELD, limit: 8 }).data ?? [];
-  const count = useWaitingCount();
+  const count = useWaitingCount(useMe().mine_only);
   const notifications = useDesktopNotifications();
   useRowKeys();
 
@@ -54,12 +55,19 @@ export function QueuePage() {
           <AgentFilter value={filters.agent_id} onChange={(agent_id) => setFilters({ agent_id })} />
           <KindFilter value={filters.kind} onChange={(kind) => setFilters({ kind })} />
         </span>
+        <MineSwitch />
       </Toolbar>
       <PausedNotice />
       <Loaded query={held}>
         {(requests) => {
           if (requests.length > 0) return <Waiting held={held} />;
-          return isFiltered(filters) ? <NoMatches /> : <NothingWaiting stale={held.isError} />;
+          return isFiltered(filters) ? (
+            <NoMatches />
+          ) : (
+            <OthersWaiting>
+              <NothingWaiting stale={held.isError} />
+            </OthersWaiting>
+          );
         }}
       </Loaded>
       {recent.length > 0 && (

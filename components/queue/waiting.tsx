@@ -2,7 +2,7 @@
 
 import { useState } from 'react';
 import { toast } from 'sonner';
-import { api, type Params, useAction, useCan, useList } from '@/components/api';
+import { api, type Params, useAction, useCanDecide, useList, useMe } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { Button, Checkbox, Confirm, Field, Input, LoadMore, plural, Section } from '@/components/ui';
 import { STATUSES } from '@/lib/core/vocabulary';
@@ -10,7 +10,8 @@ import type { GateRequest } from '@/lib/wire/request';
 import { RequestRows } from './request-list';
 import { useSteadyList } from './steady-list';
 
-export const useHeld = (filters: Params = {}) => useList('/v1/requests', { ...filters, status: 'held' });
+export const useHeld = (filters: Params = {}) =>
+  useList('/v1/requests', { ...filters, status: 'held', mine: useMe().mine_only || undefined });
 
 export const NOT_HELD = STATUSES.filter((status) => status !== 'held').join(',');
 
@@ -57,7 +58,7 @@ function DenyMany({ ids, onDone }: { ids: string[]; onDone: () => void }) {
 /** The held requests. Many can be denied at once; each is approved only on its own page. */
 export function Waiting({ held }: { held: ReturnType<typeof useHeld> }) {
   const list = useSteadyList(held.data);
-  const canDecide = useCan('approve');
+  const canDecide = useCanDecide();
   const [picked, setPicked] = useState<string[] | null>(null);
   // Only the rows on screen: never an arrival that still waits behind the pill.
   const ids = list.rows.map(({ id }) => id);

@@ -14,7 +14,11 @@ const anyOf = new Intl.ListFormat('en', { type: 'disjunction' });
 
 const decidersOf = (deciders: string[]) =>
   anyOf.format(
-    deciders.map((name) => (name === 'owner' ? "the agent's owner" : name.replace(/^role:/, 'any '))),
+    deciders.map((name) =>
+      name === 'owner'
+        ? "the agent's owner"
+        : name.replace(/^role:/, 'any ').replace(/^group:/, 'anyone in '),
+    ),
   );
 
 function RoutingNotice({ request, routing }: { request: GateRequest; routing: Routing }) {

@@ -2,7 +2,7 @@
 
 import clsx from 'clsx';
 import { ArrowRight, CircleX } from 'lucide-react';
-import { api, useAction, useCan } from '@/components/api';
+import { api, useAction, useCanDecide } from '@/components/api';
 import { Button, ButtonLink, Confirm, STATUS_LOOKS, TONE_FILL } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import { deliveryOf, standingOf } from './progress';
@@ -28,7 +28,7 @@ interface OutcomeBarProps {
 
 /** Takes the buttons' place once there is nothing to decide. */
 export function OutcomeBar({ request, onward }: OutcomeBarProps) {
-  const canDecide = useCan('approve');
+  const canDecide = useCanDecide();
   const { icon: Icon, tone } =
     request.outcome?.ok === false
       ? ({ icon: CircleX, tone: 'danger' } as const)

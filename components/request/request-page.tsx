@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { ChevronLeft, SearchX } from 'lucide-react';
 import { useParams, useRouter, useSearchParams } from 'next/navigation';
 import { TracePanel } from '@/components/answers/trace-panel';
-import { useApi, useCan, useMe } from '@/components/api';
+import { useApi, useCan, useCanDecide, useMe } from '@/components/api';
 import { KIND_WORDS } from '@/components/kinds';
 import { DrillReveal } from '@/components/oversight/drill-reveal';
 import { WrongCallPanel } from '@/components/policy/wrong-call';
@@ -102,7 +102,8 @@ function RequestDetail({ request }: { request: GateRequest }) {
   const deciding = useDecision(request);
   const underWay = Boolean(deciding.started ?? deciding.editing);
   const onward = useOnward(request.id, !underWay);
-  const deciderHere = useCan('approve') && request.status === 'held';
+  const deciderHere = useCanDecide() && request.status === 'held';
+  const canRead = useCan('read');
   usePageTitle('Request');
   useShortcut('escape', deciding.cancel, { enabled: underWay, always: true });
   useShortcut('escape', () => router.push('/queue'), { enabled: !underWay });
@@ -135,7 +136,7 @@ function RequestDetail({ request }: { request: GateRequest }) {
           <Timeline request={request} />
         </Section>
         <ReplayLink request={request} />
-        <WrongCallPanel request={request} />
+        {canRead && <WrongCallPanel request={request} />}
         <TheRecord request={request} />
       </div>
       <section

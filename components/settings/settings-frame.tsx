@@ -3,20 +3,22 @@
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { SETTINGS_PAGES } from '@/components/shell/places';
+import { useMe } from '@/components/api';
+import { placesFor } from '@/components/shell/places';
 import { Page, PageHeader, tabClass, tabListClass, usePageTitle } from '@/components/ui';
 
 const showTab = (tab: HTMLElement | null) => tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
 
 export function SettingsFrame({ children }: { children: ReactNode }) {
   const pathname = usePathname();
-  usePageTitle(SETTINGS_PAGES.find(({ href }) => href === pathname)?.label ?? 'Settings');
+  const pages = placesFor(useMe()).settings;
+  usePageTitle(pages.find(({ href }) => href === pathname)?.label ?? 'Settings');
   return (
     <Page>
       <div className="flex flex-col gap-3">
         <PageHeader title="Settings" />
         <nav aria-label="Settings" className={tabListClass}>
-          {SETTINGS_PAGES.map(({ href, label }) => (
+          {pages.map(({ href, label }) => (
             <Link
               key={href}
               href={href}

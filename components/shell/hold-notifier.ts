@@ -14,10 +14,11 @@ const isWanted = () =>
   readPreference(DESKTOP_NOTIFICATIONS) !== 'off';
 
 /** What to say of the requests that are still new and waiting. A drill calls nobody away from their work. */
-async function describe(ids: string[]) {
+async function describe(ids: string[], mine: boolean) {
   const { items } = await api.get('/v1/requests', {
     status: 'held',
     origin: 'live',
+    mine: mine || undefined,
     limit: Math.min(ids.length + MARGIN, 500),
   });
   const [first, ...others] = items.filter(({ id, votes }) => ids.includes(id) && votes.length === 0);
@@ -33,7 +34,7 @@ async function describe(ids: string[]) {
 }
 
 /** Shows a desktop notification for each new hold, one for a burst, and takes it away once the hold ends. */
-export function holdNotifier(open: (url: string) => void): (event: RequestEvent) => void {
+export function holdNotifier(open: (url: string) => void, mine: boolean): (event: RequestEvent) => void {
   const announced = new Set<string>();
   const shown = new Map<string, Notification>();
   const burst = new Set<string>();
@@ -41,7 +42,7 @@ export function holdNotifier(open: (url: string) => void): (event: RequestEvent)
   async function announce() {
     const ids = [...burst];
     burst.clear();
-    const message = ids.length > 0 ? await describe(ids) : undefined;
+    const message = ids.length > 0 ? await describe(ids, mine) : undefined;
     if (!message) return;
     const { title, url, ...options } = message;
     const notification = new Notification(title, { ...options, icon: '/icons/icon-192.png' });

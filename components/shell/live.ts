@@ -64,14 +64,14 @@ function useServerIsAway(streaming: boolean): boolean {
 export type Connection = 'live' | 'lost' | 'offline';
 
 /** Keeps the page's data current, and announces new holds. */
-export function useLiveUpdates(tenantId: string): Connection {
+export function useLiveUpdates(tenantId: string, mine: boolean): Connection {
   const client = useQueryClient();
   const router = useRouter();
   const [connected, setConnected] = useState(true);
   const away = useServerIsAway(connected);
   useEffect(() => {
     const refresh = refresher(client);
-    const notify = holdNotifier(router.push);
+    const notify = holdNotifier(router.push, mine);
     return listen(tenantId, {
       onReset: refresh,
       onAgent: () =>
@@ -82,7 +82,7 @@ export function useLiveUpdates(tenantId: string): Connection {
         notify(event);
       },
     });
-  }, [client, router, tenantId]);
+  }, [client, router, tenantId, mine]);
   if (away) return 'offline';
   return connected ? 'live' : 'lost';
 }

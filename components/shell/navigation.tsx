@@ -5,8 +5,9 @@ import { Menu } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useState } from 'react';
+import { useMe } from '@/components/api';
 import { Dialog } from '@/components/ui';
-import { isAt, PHONE_TABS, PLACE_GROUPS } from './places';
+import { isAt, placesFor } from './places';
 
 function WaitingCount({ count, className }: { count: number; className?: string }) {
   if (count === 0) return null;
@@ -25,9 +26,10 @@ function WaitingCount({ count, className }: { count: number; className?: string 
 
 export function Navigation({ waiting, onNavigate }: { waiting: number; onNavigate?: () => void }) {
   const pathname = usePathname();
+  const { groups } = placesFor(useMe());
   return (
     <nav aria-label="Main" className="flex flex-col gap-4">
-      {PLACE_GROUPS.map(({ name, places }) => (
+      {groups.map(({ name, places }) => (
         <div key={name ?? ''}>
           {name && <p className="mb-1 px-2 font-medium text-subtle text-xs">{name}</p>}
           <ul className="grid gap-px max-md:grid-cols-2">
@@ -58,13 +60,14 @@ const TAB =
 
 export function TabBar({ waiting }: { waiting: number }) {
   const pathname = usePathname();
+  const { phoneTabs } = placesFor(useMe());
   const [more, setMore] = useState(false);
   return (
     <nav
       aria-label="Tabs"
-      className="fixed inset-x-0 bottom-0 z-30 grid h-(--tab-bar) grid-cols-5 border-t bg-surface md:hidden"
+      className="fixed inset-x-0 bottom-0 z-30 grid h-(--tab-bar) auto-cols-fr grid-flow-col border-t bg-surface md:hidden"
     >
-      {PHONE_TABS.map(({ href, label, icon: Icon }) => (
+      {phoneTabs.map(({ href, label, icon: Icon }) => (
         <Link
           key={href}
           href={href}
@@ -84,7 +87,7 @@ export function TabBar({ waiting }: { waiting: number }) {
         trigger={
           <button
             type="button"
-            aria-current={PHONE_TABS.some(({ href }) => isAt(pathname, href)) ? undefined : true}
+            aria-current={phoneTabs.some(({ href }) => isAt(pathname, href)) ? undefined : true}
             className={TAB}
           >
             <Menu aria-hidden className="size-5" strokeWidth={1.75} />

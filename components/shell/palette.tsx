@@ -10,7 +10,7 @@ import { useList, useMe, withParams } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
 import { humanize, Kbd, overlayClass } from '@/components/ui';
 import { THEMES } from './menus';
-import { PLACE_GROUPS, SETTINGS_PAGES } from './places';
+import { placesFor } from './places';
 
 interface Choice {
   id: string;
@@ -33,12 +33,12 @@ function useChoices(search: string): [string, Choice[]][] {
     run: () => router.push(href),
   });
   const groups: Record<string, Choice[]> = {
-    'Go to': PLACE_GROUPS.flatMap(({ places }) =>
+    'Go to': placesFor(me).groups.flatMap(({ places }) =>
       places.map(({ href, label, icon }) => go(href, label, icon)),
     ),
     Waiting: held.map(({ id, sentence }) => go(`/requests/${id}`, sentence, Hand)),
     Agents: agents.map(({ id, name }) => go(`/agents/${id}`, name, Bot)),
-    Settings: SETTINGS_PAGES.map(({ href, label }) => go(href, label, Settings)),
+    Settings: placesFor(me).settings.map(({ href, label }) => go(href, label, Settings)),
     Tenants: me.tenants
       .filter(({ id }) => id !== me.tenant.id)
       .map(({ id, name }) => ({

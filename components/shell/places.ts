@@ -17,6 +17,7 @@ import {
   Sunrise,
   Tags,
 } from 'lucide-react';
+import type { Me } from '@/lib/wire/access';
 
 export interface Place {
   href: string;
@@ -29,7 +30,7 @@ const checkIn = { href: '/check-in', label: 'Check-in', icon: Sunrise };
 const history = { href: '/history', label: 'History', icon: History };
 const agents = { href: '/agents', label: 'Agents', icon: Bot };
 
-export const PLACE_GROUPS: { name?: string; places: Place[] }[] = [
+const PLACE_GROUPS: { name?: string; places: Place[] }[] = [
   { places: [queue, checkIn, history, { href: '/traces', label: 'Traces', icon: ListTree }] },
   {
     name: 'Connect',
@@ -60,9 +61,9 @@ export const PLACE_GROUPS: { name?: string; places: Place[] }[] = [
   },
 ];
 
-export const PHONE_TABS: Place[] = [checkIn, queue, history, agents];
+const PHONE_TABS: Place[] = [checkIn, queue, history, agents];
 
-export const SETTINGS_PAGES = [
+const SETTINGS_PAGES = [
   { href: '/settings/account', label: 'Account' },
   { href: '/settings/notifications', label: 'Notifications' },
   { href: '/settings/devices', label: 'Devices' },
@@ -71,6 +72,20 @@ export const SETTINGS_PAGES = [
   { href: '/settings/webhooks', label: 'Webhooks' },
   { href: '/settings/ledger', label: 'Ledger' },
 ];
+
+const FOR_MEMBERS = /^\/(queue|history|agents|settings(\/(account|notifications|devices|keys))?)$/;
+
+/** A member is offered only the pages about their own agents and account. */
+export function placesFor({ role }: Pick<Me, 'role'>) {
+  const isOffered = ({ href }: { href: string }) => role !== 'member' || FOR_MEMBERS.test(href);
+  return {
+    groups: PLACE_GROUPS.map(({ name, places }) => ({ name, places: places.filter(isOffered) })).filter(
+      ({ places }) => places.length > 0,
+    ),
+    phoneTabs: PHONE_TABS.filter(isOffered),
+    settings: SETTINGS_PAGES.filter(isOffered),
+  };
+}
 
 export const isRequestPage = (pathname: string) => pathname.startsWith('/requests/');
 

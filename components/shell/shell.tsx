@@ -33,9 +33,9 @@ function ConnectionAlert({ connection }: { connection: Connection }) {
 
 export function Shell({ initialMe, children }: { initialMe: Me; children: ReactNode }) {
   const me = useApi('/v1/me').data ?? initialMe;
-  const connection = useLiveUpdates(me.tenant.id);
+  const connection = useLiveUpdates(me.tenant.id, me.mine_only);
   useTenantFollowsFocus(me);
-  const waiting = useWaitingCount() ?? 0;
+  const waiting = useWaitingCount(me.mine_only) ?? 0;
   const mod = useModKey();
   const [title, setTitle] = useState<string | null>(null);
   const [overlay, setOverlay] = useState<'palette' | 'keys' | null>(null);

@@ -2,7 +2,7 @@
 
 import { Send } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
-import { api, useAction, useApi, useCan } from '@/components/api';
+import { api, useAction, useApi, useCanDecide } from '@/components/api';
 import { useDesktopNotifications } from '@/components/shell/desktop-notifications';
 import { Button, Code, Loaded, Notice, plural, Section, Switch } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
@@ -94,9 +94,7 @@ export function NotificationsPage() {
         title="Push"
         description="Tells you when a request waits for you, and again before it expires, even with Doorward closed. It never shows a command, a secret or an answer."
       >
-        {!useCan('approve') && (
-          <Notice>Your role does not decide requests, so none are pushed to you.</Notice>
-        )}
+        {!useCanDecide() && <Notice>Your role does not decide requests, so none are pushed to you.</Notice>}
         <Loaded query={push} rows={1}>
           {(state) => (
             <>

@@ -12,7 +12,7 @@ export function PairPage() {
   return (
     <CodePage title={TITLE} inspect={(code) => api.post('/v1/pairings/inspect', { code })}>
       {({ email, tenant_name }, code) => (
-        <EntryFrame title={TITLE} description="It stays signed in for 30 days, or until you revoke it.">
+        <EntryFrame title={TITLE} description="It stays signed in until its session ends, or you revoke it.">
           <Form
             look="entry"
             action="Sign in on this device"

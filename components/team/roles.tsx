@@ -3,6 +3,7 @@ import { humanize, Select } from '@/components/ui';
 import { ROLES, type Role } from '@/lib/core/vocabulary';
 
 export const ROLE_HINTS: Record<Role, string> = {
+  member: "A member connects agents of their own, and sees and decides only those agents' requests.",
   viewer: 'A viewer sees requests, and can connect agents of their own.',
   reviewer: 'A reviewer sees and labels requests.',
   operator: 'An operator approves and denies held requests.',

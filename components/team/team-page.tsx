@@ -4,7 +4,7 @@ import { Bell, BellOff } from 'lucide-react';
 import { useState } from 'react';
 import { api, useAction, useCan, useList, useMe } from '@/components/api';
 import { switchTenant } from '@/components/entry/session';
-import { Form, typedIn } from '@/components/form';
+import { Form, FormDialog, typedIn } from '@/components/form';
 import {
   Badge,
   Button,
@@ -33,6 +33,31 @@ function Reach({ push, role }: Member) {
   );
 }
 
+function Groups({ id, name, groups }: Member) {
+  return (
+    <FormDialog
+      title={`Groups of ${name}`}
+      description="Routes name a group as group:NAME, and minimum_mode can be set by group."
+      trigger={<Button aria-label={`Groups of ${name}`}>Groups</Button>}
+      action="Save groups"
+      submit={(fields) =>
+        api.patch(`/v1/members/${id}`, {
+          groups: typedIn(fields, 'groups')
+            .split(/[\s,]+/)
+            .filter(Boolean),
+        })
+      }
+    >
+      <Field
+        label="Groups"
+        hint="Separated by commas. Those that single sign-on maps are set again at each sign-in."
+      >
+        <Input name="groups" defaultValue={groups.join(', ')} placeholder="finance, on-call" />
+      </Field>
+    </FormDialog>
+  );
+}
+
 function Controls({ id, name, role }: Member) {
   const path = `/v1/members/${id}` as const;
   const change = useAction((next: Role) => api.patch(path, { role: next }));
@@ -51,7 +76,7 @@ function Controls({ id, name, role }: Member) {
             </Button>
           }
           title={`Remove ${name}?`}
-          description="They lose access at once, and every key that they made is revoked, their agents' too."
+          description="They lose access at once, and every key that they made is revoked, their agents' too. Hand over a shared agent first."
           action="Remove member"
           danger
           onConfirm={remove.mutateAsync}
@@ -110,10 +135,14 @@ export function TeamPage() {
                     <p className="flex flex-wrap items-center gap-2 font-medium">
                       {member.name}
                       {member.id === me.person_id && <Badge>You</Badge>}
+                      {member.groups.map((group) => (
+                        <Badge key={group}>{group}</Badge>
+                      ))}
                       <Reach {...member} />
                     </p>
                     <p className="text-subtle text-xs">{member.email}</p>
                   </div>
+                  {isAdmin && <Groups {...member} />}
                   {isAdmin ? <Controls {...member} /> : <Badge>{humanize(member.role)}</Badge>}
                 </ListRow>
               ))}

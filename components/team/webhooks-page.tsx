@@ -21,7 +21,13 @@ import {
   Select,
   Switch,
 } from '@/components/ui';
-import { type NewWebhook, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
+import {
+  ALL_EVENTS,
+  MACHINE_EVENTS,
+  type NewWebhook,
+  WEBHOOK_EVENTS,
+  type Webhook,
+} from '@/lib/wire/notifications';
 import { DeliveryLog, eventWord } from './delivery-log';
 
 const showSecret = ({ format, secret }: NewWebhook) =>
@@ -42,7 +48,7 @@ function NewWebhookDialog() {
         api.post('/v1/webhooks', {
           url: typedIn(fields, 'url'),
           format: fields.get('format') === 'slack' ? 'slack' : 'standard',
-          events: WEBHOOK_EVENTS.filter((event) => fields.getAll('events').includes(event)),
+          events: ALL_EVENTS.filter((event) => fields.getAll('events').includes(event)),
         })
       }
       result={showSecret}
@@ -60,6 +66,12 @@ function NewWebhookDialog() {
         <legend className="mb-2 font-medium text-sm">When a request is</legend>
         {WEBHOOK_EVENTS.map((event) => (
           <Checkbox key={event} name="events" value={event} label={eventWord(event)} defaultChecked />
+        ))}
+      </fieldset>
+      <fieldset className="grid grid-cols-2 gap-2.5">
+        <legend className="mb-2 font-medium text-sm">When a machine's hooks are</legend>
+        {MACHINE_EVENTS.map((event) => (
+          <Checkbox key={event} name="events" value={event} label={eventWord(event)} />
         ))}
       </fieldset>
     </FormDialog>

@@ -45,19 +45,27 @@ export type KeyActor = Caller & { type: 'key'; agent: AgentIdentity | null };
 export type Actor = PersonActor | KeyActor;
 
 export const ROLE_SCOPES: Record<Role, KeyScope[]> = {
+  member: [],
   viewer: ['read'],
   reviewer: ['read', 'label'],
   operator: ['read', 'label', 'approve'],
   admin: ['read', 'label', 'approve', 'admin'],
 };
 
+/** A member has no scope. A use case that keeps them to their own agents lets them in by naming `member`. */
+export type Permission = KeyScope | 'member';
+
+export const isMember = (actor: Actor): actor is PersonActor & { role: 'member' } =>
+  actor.type === 'person' && actor.role === 'member';
+
 export const hasScope = (actor: Actor, scope: KeyScope): boolean =>
   actor.scopes.includes(scope) || (scope === 'read' && actor.scopes.includes('admin'));
 
-/** Passes if the actor has any one of the scopes. */
-export function requireScope(actor: Actor, ...scopes: KeyScope[]): void {
-  if (scopes.some((scope) => hasScope(actor, scope))) return;
+/** Passes if the actor has any one of these. */
+export function requireScope(actor: Actor, ...wanted: Permission[]): void {
+  if (wanted.some((each) => (each === 'member' ? isMember(actor) : hasScope(actor, each)))) return;
   const holder = actor.type === 'person' ? `Your role (${actor.role})` : 'This key';
+  const scopes = wanted.filter((each) => each !== 'member');
   throw forbidden(`${holder} lacks the ${scopes.join(' or ')} scope.`, 'missing_scope');
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { eq } from 'drizzle-orm';
+import { memberships } from '@/lib/db/schema/access';
 import { tenants } from '@/lib/db/schema/tenants';
 import { withTenant } from '@/lib/db/transaction';
 import { configuredUrl, packageRoot, VERSION } from '@/lib/runtime/settings';
@@ -20,6 +21,14 @@ async function tenantName(actor: Actor): Promise<string> {
   return tenant?.name ?? '';
 }
 
+async function prefersMine({ type, tenantId, personId }: Actor): Promise<boolean> {
+  if (type !== 'person' || !personId) return false;
+  const [own] = await withTenant(tenantId, (tx) =>
+    tx.select().from(memberships).where(eq(memberships.user_id, personId)),
+  );
+  return own?.mine_only ?? false;
+}
+
 export async function describeActor(actor: Actor, headers: Headers): Promise<Me> {
   const person = actor.type === 'person' ? actor : undefined;
   const agent = agentOf(actor);
@@ -31,6 +40,7 @@ export async function describeActor(actor: Actor, headers: Headers): Promise<Me>
     email: person?.email ?? null,
     person_id: actor.personId,
     role: person?.role ?? null,
+    mine_only: await prefersMine(actor),
     scopes: actor.scopes,
     instance_admin: actor.instanceAdmin,
     agent: agent && { id: agent.id, name: agent.name, mode: agent.mode, paused: agent.paused },

@@ -4,17 +4,18 @@ import Credentials from 'next-auth/providers/credentials';
 import { isRecord } from '@/lib/core/json';
 import { log } from '@/lib/runtime/log';
 import { emailSchema } from '@/lib/wire/access';
+import { knownBrowserCookie, sourceOf } from './known-browser';
 import { originOf } from './origin';
-import { checkPassword, findUser } from './passwords';
+import { checkPassword, mayUsePassword } from './passwords';
 import {
   closeSession,
   openSession,
   SESSION_COOKIE,
-  SESSION_SECONDS,
   type SessionToken,
+  sessionSeconds,
   sessionSecret,
 } from './sessions';
-import { oidcProviders, verifiedEmail } from './single-sign-on';
+import { claimsOf, type Identity, identityOf, oidcProviders } from './single-sign-on';
 
 class Throttled extends CredentialsSignin {
   override code = 'throttled';
@@ -22,18 +23,21 @@ class Throttled extends CredentialsSignin {
 
 const password = Credentials({
   credentials: { email: {}, password: {} },
-  async authorize(given) {
+  async authorize(given, { headers }) {
     const email = emailSchema.safeParse(given.email);
     if (!email.success || typeof given.password !== 'string') return null;
-    const result = await checkPassword(email.data, given.password);
+    const result = await checkPassword(email.data, given.password, sourceOf(headers, email.data));
     if (result === 'throttled') throw new Throttled();
-    return result === 'wrong' ? null : result;
+    return result === 'wrong' ? null : { ...result, email: email.data };
   },
 });
 
 const refused = (code: string) => `/sign-in?error=AccessDenied&code=${code}`;
 
-function configFor(request: Request): NextAuthConfig {
+/** Gives the account that a provider's person signs in to, if any. */
+type Admit = (identity: Identity) => Promise<string | undefined>;
+
+function configFor(request: Request, admit: Admit, cookies: string[]): NextAuthConfig {
   // Opened while sign-in can still be refused with a reason, and put in the cookie a step later.
   let opened: SessionToken | undefined;
   return {
@@ -42,15 +46,18 @@ function configFor(request: Request): NextAuthConfig {
     trustHost: true,
     providers: [password, ...oidcProviders()],
     pages: { signIn: '/sign-in', error: '/sign-in' },
-    session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
+    session: { strategy: 'jwt', maxAge: sessionSeconds() },
     cookies: { sessionToken: { name: SESSION_COOKIE } },
     callbacks: {
       async signIn({ user, account, profile }) {
         let userId = user.id;
         if (account?.provider !== 'credentials') {
-          const email = verifiedEmail(profile);
-          if (!email) return refused('unverified_email');
-          userId = (await findUser(email))?.id;
+          const identity = identityOf(claimsOf(profile, account?.id_token));
+          if (!identity) return refused('unverified_email');
+          userId = await admit(identity);
+        } else if (userId && user.email) {
+          if (!(await mayUsePassword(userId))) return refused('passwords_off');
+          cookies.push(knownBrowserCookie(user.email, originOf(request.headers)));
         }
         const userAgent = request.headers.get('user-agent') ?? '';
         if (userId && account) opened = await openSession({ userId, method: account.provider, userAgent });
@@ -75,7 +82,7 @@ function configFor(request: Request): NextAuthConfig {
 }
 
 /** Runs next-auth under the address that the browser used, so that cookies and redirects stay on that host. */
-export async function handleAuth(incoming: Request): Promise<Response> {
+export async function handleAuth(incoming: Request, admit: Admit): Promise<Response> {
   const { pathname, search } = new URL(incoming.url);
   const request = new Request(`${originOf(incoming.headers)}${pathname}${search}`, {
     method: incoming.method,
@@ -83,6 +90,9 @@ export async function handleAuth(incoming: Request): Promise<Response> {
     body: incoming.body,
     duplex: 'half',
   } as RequestInit);
-  const { handlers } = NextAuth(configFor(request));
-  return handlers[request.method === 'POST' ? 'POST' : 'GET'](request as NextRequest);
+  const cookies: string[] = [];
+  const { handlers } = NextAuth(configFor(request, admit, cookies));
+  const response = await handlers[request.method === 'POST' ? 'POST' : 'GET'](request as NextRequest);
+  for (const cookie of cookies) response.headers.append('set-cookie', cookie);
+  return response;
 }

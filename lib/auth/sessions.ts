@@ -5,10 +5,16 @@ import { sessions } from '@/lib/db/schema/access';
 import { storable } from '@/lib/db/schema/columns';
 import { callDefiner, type Tx, withUser } from '@/lib/db/transaction';
 import { deriveKey } from '@/lib/runtime/secrets';
+import { numberSetting } from '@/lib/runtime/settings';
 import { type Membership, type PersonActor, ROLE_SCOPES } from './actor';
 
 export const SESSION_COOKIE = 'doorward.session';
-export const SESSION_SECONDS = 30 * 86_400;
+
+export function sessionSeconds(): number {
+  const hours = numberSetting('DOORWARD_SESSION_HOURS', 30 * 24);
+  if (hours < 1 || hours > 9600) throw new Error('DOORWARD_SESSION_HOURS must be from 1 to 9600.');
+  return hours * 3600;
+}
 
 export const sessionSecret = (): string => deriveKey('sessions').toString('hex');
 
@@ -37,7 +43,7 @@ export async function insertSession(
     paired_from: pairedFrom,
     method,
     user_agent: storable(userAgent.slice(0, 300)),
-    expires_at: new Date(Date.now() + SESSION_SECONDS * 1000),
+    expires_at: new Date(Date.now() + sessionSeconds() * 1000),
   });
   return id;
 }
@@ -57,10 +63,10 @@ export async function sessionCookie(token: SessionToken, origin: string): Promis
     token,
     secret: sessionSecret(),
     salt: SESSION_COOKIE,
-    maxAge: SESSION_SECONDS,
+    maxAge: sessionSeconds(),
   });
   const secure = origin.startsWith('https:') ? '; Secure' : '';
-  return `${SESSION_COOKIE}=${value}; Path=/; Max-Age=${SESSION_SECONDS}; HttpOnly; SameSite=Lax${secure}`;
+  return `${SESSION_COOKIE}=${value}; Path=/; Max-Age=${sessionSeconds()}; HttpOnly; SameSite=Lax${secure}`;
 }
 
 export async function closeSession(userId: string, sessionId: string): Promise<void> {
@@ -76,8 +82,10 @@ export interface FoundSession {
   tenants: Membership[];
 }
 
-export function sessionCookieIn(headers: Headers): string | undefined {
-  const prefix = `${SESSION_COOKIE}=`;
+export const sessionCookieIn = (headers: Headers) => cookieIn(headers, SESSION_COOKIE);
+
+export function cookieIn(headers: Headers, name: string): string | undefined {
+  const prefix = `${name}=`;
   const cookies = headers.get('cookie')?.split(/; */);
   return cookies?.find((cookie) => cookie.startsWith(prefix))?.slice(prefix.length) || undefined;
 }

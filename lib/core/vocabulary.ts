@@ -41,7 +41,7 @@ export const SCOPES = ['read', 'request', 'approve', 'label', 'publish', 'admin'
 export type KeyScope = (typeof SCOPES)[number];
 
 /** Least privileged first. */
-export const ROLES = ['viewer', 'reviewer', 'operator', 'admin'] as const;
+export const ROLES = ['member', 'viewer', 'reviewer', 'operator', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
 const strictestOf =

@@ -11,6 +11,8 @@ export interface ChangeEvent {
   id: string;
   kind?: string;
   status?: string;
+  /** Of a request: its agent. */
+  agent?: string;
 }
 
 /** Called with no event when events may have been missed, or the server is stopping. */

@@ -39,7 +39,13 @@ export async function rowsOf<T>(tx: Tx, query: SQL): Promise<T[]> {
 }
 
 type DefinerFunction =
-  'find_key' | 'find_session' | 'find_user' | 'count_attempt' | 'tenant_ids' | 'due_tenants';
+  | 'find_connection'
+  | 'find_key'
+  | 'find_session'
+  | 'find_user'
+  | 'count_attempt'
+  | 'tenant_ids'
+  | 'due_tenants';
 
 /** Calls one of the few functions that see past row-level security. */
 export async function callDefiner<T>(name: DefinerFunction, ...args: (string | number)[]): Promise<T> {

@@ -1,13 +1,12 @@
 import type { z } from 'zod';
-import type { Actor } from '@/lib/auth/actor';
+import type { Actor, Permission } from '@/lib/auth/actor';
 import type { AuthOptions } from '@/lib/auth/authenticate';
 import type { Problem } from '@/lib/core/errors';
-import type { KeyScope } from '@/lib/core/vocabulary';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
 
 /** `public` needs no key, `anyone` needs any key or session, and a list needs one of its scopes. */
-type Access = 'public' | 'anyone' | KeyScope[];
+type Access = 'public' | 'anyone' | Permission[];
 
 /** How a foreign contract departs from our own conventions. */
 export interface Dialect extends AuthOptions {

@@ -5,8 +5,8 @@ const HEARTBEAT_MS = 15_000;
 const LIFETIME_MS = 60_000;
 const MAX_UNREAD = 1000;
 
-/** A tenant's changes as server-sent events. `reset` tells the reader that it may have missed some. */
-export function eventStream(tenantId: string, signal: AbortSignal): Response {
+/** A tenant's changes as server-sent events. `reset` tells the reader that it may have missed some. With `agents`, only theirs. */
+export function eventStream(tenantId: string, signal: AbortSignal, agents?: Set<string>): Response {
   let release: (() => void) | undefined;
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
@@ -21,7 +21,13 @@ export function eventStream(tenantId: string, signal: AbortSignal): Response {
       };
       const unsubscribe = subscribe(tenantId, 'all', (event) => {
         if (isStopping()) return end();
-        const { topic = 'reset', ...data } = event ?? {};
+        const { topic = 'reset', agent, ...data } = event ?? {};
+        if (agents && topic === 'agent') {
+          // An agent may have become theirs, or someone else's, and reconnecting finds out.
+          send('event: agent\ndata: {}\n\n');
+          return end();
+        }
+        if (agents && event && !agents.has(agent ?? '')) return;
         send(`event: ${topic}\ndata: ${JSON.stringify(data)}\n\n`);
       });
       const heartbeat = setInterval(() => send(': alive\n\n'), HEARTBEAT_MS);

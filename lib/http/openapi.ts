@@ -76,7 +76,9 @@ function operationOf(endpoint: Endpoint, components: Components) {
     operationId: `${method.toLowerCase()}${path.replace(/\W+/g, '_')}`.replace(/_$/, ''),
     tags: [path.startsWith('/v1/') ? path.split('/')[2] : 'other'],
     summary,
-    description: Array.isArray(access) ? `Needs the scope ${access.join(' or ')}.` : undefined,
+    description: Array.isArray(access)
+      ? `Needs the scope ${access.join(' or ').replace('member', 'the member role')}.`
+      : undefined,
     security: access === 'public' ? [] : undefined,
     parameters: parametersOf(endpoint, components),
     requestBody: body && { content: { 'application/json': { schema: components.convert(body, 'input') } } },

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Delivery, Webhook } from '@/lib/wire/notifications';
+import type { Delivery, MachineEvent, Webhook } from '@/lib/wire/notifications';
 import { type Attempt, post } from './post';
 import { headlineFor, type NotifiedRequest } from './wording';
 
@@ -7,29 +7,50 @@ const SECRET_PREFIX = 'whsec_';
 
 export const newWebhookSecret = (): string => `${SECRET_PREFIX}${randomBytes(32).toString('base64')}`;
 
+export interface NotifiedMachine {
+  agent: { id: string; name: string };
+  client: string;
+  machine: string;
+  version: string | null;
+  url: string;
+}
+
+const MACHINE_NEWS: Record<MachineEvent, string> = {
+  'machine.silent': 'has fallen silent',
+  'machine.behind': 'runs an older Doorward',
+  'machine.removed': 'had its hooks removed',
+};
+const isOfMachine = (event: string): event is MachineEvent => event in MACHINE_NEWS;
+
 interface Occurrence {
   event: Delivery['event'];
   at: Date;
   tenantId: string;
   subject?: NotifiedRequest;
+  machine?: NotifiedMachine;
 }
 
 /** Slack reads `<…>` as a link or a mention, such as `<!channel>`. */
 const forSlack = (text: string) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-function slackText({ event, subject }: Occurrence): string {
+function slackText({ event, subject, machine }: Occurrence): string {
+  if (isOfMachine(event)) {
+    if (!machine) return `A machine ${MACHINE_NEWS[event]}.`;
+    const place = [machine.client, machine.machine].filter(Boolean).join(' on ');
+    return `*${forSlack(`${machine.agent.name} ${MACHINE_NEWS[event]}`)}*\n${forSlack(place)}\n<${machine.url}|Open the agent>`;
+  }
   if (event === 'webhook.test' || !subject) return 'Doorward can post here.';
   return `*${forSlack(headlineFor(event, subject))}*\n${forSlack(subject.sentence)}\n<${subject.url}|Open the request>`;
 }
 
 export function webhookBodyFor(format: Webhook['format'], occurrence: Occurrence): string {
   if (format === 'slack') return JSON.stringify({ text: slackText(occurrence), unfurl_links: false });
-  const { event, at, tenantId, subject } = occurrence;
+  const { event, at, tenantId, subject, machine } = occurrence;
   return JSON.stringify({
     type: event,
     timestamp: at.toISOString(),
-    data: { tenant_id: tenantId, ...subject },
+    data: { tenant_id: tenantId, ...subject, ...machine },
   });
 }
 

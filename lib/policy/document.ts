@@ -4,6 +4,7 @@ import { check, describeIssue, type PolicyIssue } from './issues';
 import { decisionOrOff, decisionWord, phrase, rulesSchema, seconds, word } from './rules/schema';
 import { answersSection } from './sections/answers';
 import { appsSection } from './sections/apps';
+import { minimumModeSchema } from './sections/minimum-mode';
 import { oversightSection } from './sections/oversight';
 import { routingSection } from './sections/routing';
 import { runsSection } from './sections/runs';
@@ -70,6 +71,7 @@ export const policySchema = z
   .strictObject({
     preset: word(PRESETS).default('balanced'),
     survey: word(['full', 'tighten']).default('full').describe('With `tighten`, a survey lifts no hold'),
+    minimum_mode: minimumModeSchema.optional(),
     rules: rulesSchema.default([]),
     overrides: z
       .record(z.string(), overrideSchema)
@@ -94,6 +96,12 @@ export const policySchema = z
     hold_seconds: seconds.default(86_400),
     approval_seconds: seconds.default(900),
     retention_days: z.int().min(1).max(36_500).optional().describe('Absent keeps everything'),
+    silent_after_days: z
+      .int()
+      .min(1)
+      .max(365)
+      .default(7)
+      .describe('When a machine with no call counts as silent'),
     sensor: sensorSchema.prefault({}),
     reviewer: reviewerSchema.prefault({}),
     answers: answersSection.prefault({}),

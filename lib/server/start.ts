@@ -1,4 +1,6 @@
 import { collectDefaultMetrics } from 'prom-client';
+import { sessionSeconds } from '@/lib/auth/sessions';
+import { groupMappings, passwordsAreOff } from '@/lib/auth/single-sign-on';
 import { openGateway } from '@/lib/gateway/lifecycle';
 import { startWorker } from '@/lib/gateway/tasks/worker';
 import { metrics } from '@/lib/runtime/metrics';
@@ -9,6 +11,9 @@ export async function start() {
   // Read once now, so that a mistyped setting stops the start and not the first call.
   rateLimit();
   configuredUrl();
+  sessionSeconds();
+  passwordsAreOff();
+  groupMappings();
   const closeGateway = await openGateway();
   collectDefaultMetrics({ register: metrics().registry });
   return { stopWorker: startWorker(), closeGateway };

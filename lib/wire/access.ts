@@ -15,6 +15,11 @@ export const emailSchema = z
   .toLowerCase()
   .max(254)
   .regex(/^[^\s@\p{Cc}]+@[^\s@\p{Cc}]+$/u, 'must be an e-mail address');
+export const groupSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u, "A group's name has only letters, digits, dots and dashes");
 export const passwordSchema = z.string().min(10, 'must have at least 10 characters').max(1024);
 
 export const setupBody = z.object({
@@ -32,6 +37,7 @@ export const meSchema = z.object({
   email: z.string().nullable(),
   person_id: z.string().nullable(),
   role: z.enum(ROLES).nullable(),
+  mine_only: z.boolean().describe('Whether their queue shows only what is theirs to decide'),
   scopes: z.array(z.enum(SCOPES)),
   instance_admin: z.boolean(),
   agent: z.object({ id: z.string(), name: z.string(), mode: z.enum(MODES), paused: z.boolean() }).nullable(),
@@ -69,12 +75,27 @@ export type Key = z.infer<typeof keySchema>;
 export const newKeySchema = keySchema.extend({ token: z.string().describe('Shown once') });
 export type NewKey = z.infer<typeof newKeySchema>;
 
+export const installSchema = z.object({
+  id: z.uuid(),
+  client: z.string(),
+  machine: z.string().nullable().describe('Null, like `version`, from hooks too old to say'),
+  version: z.string().nullable(),
+  state: z.enum(['active', 'behind', 'silent', 'removed', 'keyless']),
+  seen_at: time,
+});
+export type Install = z.infer<typeof installSchema>;
+
 export const agentSchema = z
   .object({
     id: z.string(),
     name: z.string(),
-    mode: z.enum(MODES),
+    mode: z.enum(MODES).describe("In force: never below the policy's minimum"),
+    minimum_mode: z.enum(MODES).describe('What the policy asks of it'),
+    admin_mode: z.enum(MODES).nullable().describe('What an admin set: its owner cannot go lower'),
     paused: z.boolean(),
+    retired: z.boolean(),
+    has_key: z.boolean(),
+    installs: z.array(installSchema).describe('Its hooks, by machine and client'),
     owner: z.object({ id: z.string(), name: z.string(), email: z.string() }).nullable(),
     created_at: time,
     last_seen_at: time.nullable(),
@@ -86,4 +107,41 @@ export const agentSchema = z
   })
   .meta({ id: 'Agent' });
 export type Agent = z.infer<typeof agentSchema>;
-export const agentPatch = z.object({ mode: z.enum(MODES).optional(), paused: z.boolean().optional() });
+export const agentPatch = z.object({
+  mode: z.enum(MODES).optional(),
+  paused: z.boolean().optional(),
+  owner_id: z.uuid().optional().describe('Hands it over, with its keys'),
+  retired: z.boolean().optional().describe('Retiring revokes its keys; its history stays'),
+});
+export type AgentPatch = z.infer<typeof agentPatch>;
+
+export const installBody = z.object({
+  client: nameSchema,
+  machine: nameSchema,
+  version: nameSchema,
+  removed: z.boolean().default(false),
+});
+export type InstallReport = z.infer<typeof installBody>;
+
+export const connectionBody = z.object({
+  user_code: z.string().max(100),
+  name: nameSchema,
+  mode: z.enum(MODES).optional(),
+});
+export type ConnectionBody = z.infer<typeof connectionBody>;
+
+export const newConnectionSchema = z.object({
+  device_code: z.string().describe('The secret that collects the key'),
+  user_code: z.string().describe('What the person confirms in the console'),
+  expires_in: z.int(),
+  interval: z.int().describe('Seconds between tries to collect'),
+});
+export type NewConnection = z.infer<typeof newConnectionSchema>;
+
+export const collectedSchema = z.object({
+  key: z
+    .object({ token: z.string(), email: z.string(), tenant_name: z.string() })
+    .nullable()
+    .describe('Null until a person has confirmed; then given once'),
+});
+export type Collected = z.infer<typeof collectedSchema>;

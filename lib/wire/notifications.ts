@@ -32,8 +32,13 @@ export const WEBHOOK_EVENTS = [
 ] as const;
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 
+/** Sent only to a webhook that asks for them. */
+export const MACHINE_EVENTS = ['machine.silent', 'machine.behind', 'machine.removed'] as const;
+export type MachineEvent = (typeof MACHINE_EVENTS)[number];
+export const ALL_EVENTS = [...WEBHOOK_EVENTS, ...MACHINE_EVENTS] as const;
+
 const format = z.enum(['standard', 'slack']);
-const events = z.array(z.enum(WEBHOOK_EVENTS)).min(1).max(50);
+const events = z.array(z.enum(ALL_EVENTS)).min(1).max(50);
 
 export const webhookBody = z.object({
   url: address,
@@ -62,7 +67,7 @@ export type NewWebhook = z.infer<typeof newWebhookSchema>;
 export const deliverySchema = z
   .object({
     id: z.uuid().describe('Sent as `webhook-id`, the same on every attempt'),
-    event: z.enum([...WEBHOOK_EVENTS, 'webhook.test']),
+    event: z.enum([...ALL_EVENTS, 'webhook.test']),
     request_id: z.uuid().nullable(),
     status: z.enum(['pending', 'delivered', 'failed']),
     attempts: z.int(),

@@ -81,8 +81,9 @@ export const routingSchema = z.object({
   deciders: z
     .array(z.string())
     .optional()
-    .describe('E-mail addresses, `owner` or `role:ROLE`; absent is anyone'),
+    .describe('E-mail addresses, `owner`, `group:NAME` or `role:ROLE`; absent is anyone'),
   not_own: z.boolean().optional().describe("The agent's owner may not approve"),
+  terminal: z.boolean().optional().describe("The owner may answer in their coding client's own prompt"),
   escalate: z.object({ at: time, to: z.array(z.string()) }).optional(),
 });
 export type Routing = z.infer<typeof routingSchema>;
@@ -180,7 +181,10 @@ export const requestFilterQuery = z.object({
   q: z.string().max(500).optional().describe('Words, or their beginnings, in the masked action'),
 });
 export type RequestFilter = z.infer<typeof requestFilterQuery>;
-export const requestListQuery = requestFilterQuery.extend(pageQuery);
+export const queueQuery = z.object({
+  mine: z.stringbool().optional().describe("Only the holds that wait for the caller's approval"),
+});
+export const requestListQuery = requestFilterQuery.extend({ ...pageQuery, ...queueQuery.shape });
 
 /** A record that a hook made while the server was away. */
 export const offlineRecordSchema = z.object({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ROLES } from '@/lib/core/vocabulary';
-import { emailSchema, nameSchema, passwordSchema } from './access';
+import { emailSchema, groupSchema, nameSchema, passwordSchema } from './access';
 
 const time = z.iso.datetime();
 const role = z.enum(ROLES);
@@ -11,6 +11,7 @@ export const memberSchema = z
     name: z.string(),
     email: z.string(),
     role,
+    groups: z.array(z.string()),
     joined_at: time,
     push: z
       .enum(['on', 'failing', 'off'])
@@ -19,7 +20,11 @@ export const memberSchema = z
   })
   .meta({ id: 'Member' });
 export type Member = z.infer<typeof memberSchema>;
-export const memberPatch = z.object({ role });
+export const memberPatch = z.object({
+  role: role.optional(),
+  groups: z.array(groupSchema).max(100).optional(),
+});
+export type MemberPatch = z.infer<typeof memberPatch>;
 
 export const invitationBody = z.object({ email: emailSchema, role });
 export type InvitationBody = z.infer<typeof invitationBody>;
@@ -73,5 +78,6 @@ export const deviceSchema = z.object({
 });
 export type Device = z.infer<typeof deviceSchema>;
 
-export const accountPatch = z.object({ name: nameSchema });
+export const accountPatch = z.object({ name: nameSchema.optional(), mine_only: z.boolean().optional() });
+export type AccountPatch = z.infer<typeof accountPatch>;
 export const passwordBody = z.object({ current: z.string().max(1024), password: passwordSchema });

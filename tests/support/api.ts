@@ -111,7 +111,7 @@ export async function createTenant(url, name = `Tenant ${randomUUID().slice(0, 8
 }
 
 /** Signs in as a browser does. Gives a caller with the session's cookie, and `error` if there is none. */
-export async function signIn(url, { email, password } = ADMIN) {
+export async function signIn(url, { email, password } = ADMIN, headers = {}) {
   const cookiesOf = (response) =>
     response.headers
       .getSetCookie()
@@ -120,7 +120,7 @@ export async function signIn(url, { email, password } = ADMIN) {
   const csrf = await fetch(`${url}/api/auth/csrf`);
   const reply = await fetch(`${url}/api/auth/callback/credentials`, {
     method: 'POST',
-    headers: { cookie: cookiesOf(csrf) },
+    headers: { ...headers, cookie: [cookiesOf(csrf), headers.cookie].filter(Boolean).join('; ') },
     body: new URLSearchParams({ email, password, csrfToken: (await csrf.json()).csrfToken }),
     redirect: 'manual',
   });

@@ -29,7 +29,7 @@ async function respond(incoming, outgoing) {
     signal: gone.signal,
   });
   const handle = incoming.url.startsWith('/api/auth/')
-    ? (await import('@/lib/auth/next-auth')).handleAuth
+    ? (await import('@/app/api/auth/[...nextauth]/route')).GET
     : handleRoute;
   const response = await handle(request);
   outgoing.writeHead(response.status, [...response.headers].flat());

@@ -12,7 +12,7 @@ export async function startProvider() {
   function register(gatewayUrl) {
     const provider = new Provider(issuer, {
       clients: [{ ...client, redirect_uris: [`${gatewayUrl}/api/auth/callback/oidc`] }],
-      claims: { email: ['email', 'email_verified'], profile: ['name'] },
+      claims: { email: ['email', 'email_verified'], profile: ['name', 'groups', 'preferred_username'] },
       cookies: { keys: ['a cookie key for tests'] },
       features: { devInteractions: { enabled: false } },
       ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },

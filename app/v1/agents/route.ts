@@ -9,7 +9,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/agents',
     summary: 'List agents',
-    access: ['read'],
+    access: ['read', 'member'],
     reply: pageOf(agentSchema),
     handle: async ({ actor }) => ({ items: await listAgents(actor), next_cursor: null }),
   }),

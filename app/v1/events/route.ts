@@ -1,3 +1,4 @@
+import { agentsKeptTo } from '@/lib/gateway/access/agents';
 import { endpoint } from '@/lib/http/endpoint';
 import { eventStream } from '@/lib/http/event-stream';
 import { route } from '@/lib/http/route';
@@ -7,8 +8,9 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/events',
     summary: 'Follow changes as server-sent events. The stream ends each minute; reconnect',
-    access: ['read'],
+    access: ['read', 'member'],
     reply: 'text/event-stream',
-    handle: ({ actor, request }) => eventStream(actor.tenantId, request.signal),
+    handle: async ({ actor, request }) =>
+      eventStream(actor.tenantId, request.signal, await agentsKeptTo(actor)),
   }),
 );

@@ -1,5 +1,5 @@
 import { describeActor } from '@/lib/auth/describe-actor';
-import { rename } from '@/lib/gateway/team/account';
+import { changeAccount } from '@/lib/gateway/team/account';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { meSchema } from '@/lib/wire/access';
@@ -17,9 +17,9 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
     method: 'PATCH',
     path: '/v1/me',
-    summary: "Change the person's name",
+    summary: "Change the person's name, or what their queue shows",
     access: 'anyone',
     body: accountPatch,
-    handle: ({ actor, body }) => rename(actor, body.name),
+    handle: ({ actor, body }) => changeAccount(actor, body),
   }),
 );

@@ -23,7 +23,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     summary: 'Publish a policy. `version` is the one that it replaces; a stale one is a 409',
     access: ['admin'],
     body: versioned.extend({ source: source.nullish(), note: z.string().max(1000).optional() }),
-    reply: versioned.extend({ receipt: receiptSchema }),
+    reply: versioned.extend({ receipt: receiptSchema, warnings: z.array(z.string()) }),
     handle: ({ actor, body }) => publishPolicy(actor, { ...body, source: body.source ?? undefined }),
   }),
 );

@@ -1,3 +1,4 @@
+import { noteCaller } from '@/lib/gateway/coverage/report';
 import { listRequests } from '@/lib/gateway/requests/read';
 import { submit } from '@/lib/gateway/requests/submit';
 import { endpoint } from '@/lib/http/endpoint';
@@ -15,13 +16,19 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     access: ['request'],
     body: proposalSchema,
     reply: requestSchema,
-    handle: ({ actor, body, request }) => submit(actor, body, idempotencyKeyOf(request)),
+    async handle({ actor, body, request }) {
+      const [submitted] = await Promise.all([
+        submit(actor, body, idempotencyKeyOf(request)),
+        noteCaller(actor, body),
+      ]);
+      return submitted;
+    },
   }),
   endpoint({
     method: 'GET',
     path: '/v1/requests',
     summary: 'List requests, newest first',
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     query: requestListQuery,
     reply: pageOf(requestSchema),
     handle: ({ actor, query }) => listRequests(actor, query),

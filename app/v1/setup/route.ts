@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { passwordsAreOff } from '@/lib/auth/single-sign-on';
 import { completeSetup, needsSetup } from '@/lib/gateway/access/first-run';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
@@ -10,8 +11,8 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     path: '/v1/setup',
     summary: 'Whether the first admin is yet to be made',
     access: 'public',
-    reply: z.object({ needed: z.boolean() }),
-    handle: async () => ({ needed: await needsSetup() }),
+    reply: z.object({ needed: z.boolean(), passwords_off: z.boolean().optional() }),
+    handle: async () => ({ needed: await needsSetup(), passwords_off: passwordsAreOff() || undefined }),
   }),
   endpoint({
     method: 'POST',

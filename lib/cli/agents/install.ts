@@ -11,6 +11,7 @@ import { localPolicyFor } from '../hook/local-policy';
 import { fetchPolicy } from '../hook/policy-cache';
 import { keyFolder } from '../hook/state';
 import { paint, print, warn } from '../terminal';
+import { announceHooks } from './announce';
 import { CODING_CLIENTS, HOOK_TIMEOUT_SECONDS } from './clients';
 import { obstaclesFor, readSettings, withHooks, withoutHooks, writeSettings } from './settings';
 import { targetFlags, targetFrom } from './target';
@@ -71,6 +72,8 @@ export async function run(args: string[]): Promise<number> {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);
   }
+  // The first call says the same, so a failure here loses nothing.
+  if (agent) await announceHooks(connection, client);
 
   print(paint('green', `${name} asks Doorward at ${url} before each tool call ${scope}.`));
   print(`  Hooks  ${path}${changed ? '' : ' (already in place)'}`);

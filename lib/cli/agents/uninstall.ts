@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { parseCommand } from '../args';
 import { readCredentials, writeCredentials } from '../credentials';
 import { print } from '../terminal';
+import { announceHooks } from './announce';
 import { CODING_CLIENTS } from './clients';
 import { readSettings, withoutHooks, writeSettings } from './settings';
 import { targetFlags, targetFrom } from './target';
@@ -27,8 +28,14 @@ export async function run(args: string[]): Promise<number> {
     print(`${CODING_CLIENTS[client].name} no longer asks Doorward ${scope}.`);
   }
 
-  if (credentials.agents.some(owns)) {
-    writeCredentials({ ...credentials, agents: credentials.agents.filter((key) => !owns(key)) });
+  const key = credentials.agents.find(owns);
+  if (key) {
+    const isLast = !credentials.agents.some(
+      (other) => !owns(other) && other.client === client && other.token === key.token,
+    );
+    const failure = isLast && (await announceHooks(key, client, true));
+    if (failure) print(`The server was not told, and will see this machine fall silent. ${failure}`);
+    writeCredentials({ ...credentials, agents: credentials.agents.filter((other) => !owns(other)) });
     print('Its key is gone from this machine. It stays valid until you revoke it in the console.');
   }
   return 0;

@@ -8,6 +8,12 @@ const SENSOR = '[--provider laya|lgh] [--host H] [--port P]';
 
 export const guardCommands: Command[] = [
   {
+    name: 'connect',
+    usage: 'URL [--client C]... [--no-browser]',
+    summary: 'Sign in through the browser, and connect every coding agent on this machine',
+    load: () => import('../agents/connect'),
+  },
+  {
     name: 'install-hooks',
     usage: `${TARGET} --url U --token T [--timeout SECONDS]`,
     summary: 'Connect a coding agent, in this project or in all',

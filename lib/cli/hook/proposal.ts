@@ -1,8 +1,9 @@
+import { hostname } from 'node:os';
 import type { JsonObject } from '@/lib/core/json';
 import type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
 import type { ToolUse } from '../agents/client';
 import { CODING_CLIENTS } from '../agents/clients';
-import { configFolder, type Env, homeFolder, lghConfigFolder, stateFolder } from '../folders';
+import { configFolder, type Env, homeFolder, lghConfigFolder, packageVersion, stateFolder } from '../folders';
 import { findRepository } from '../repository';
 import type { CallNote } from './notes';
 import type { Setting } from './setting';
@@ -68,6 +69,8 @@ export function proposalFor(setting: Setting, { tool, input }: ToolUse): ToolCal
     goal: goal ? shortened(goal) : undefined,
     context: {
       client: event.client,
+      machine: hostname(),
+      hook_version: packageVersion(),
       home: homeFolder(env),
       tmp: env.TMPDIR || env.TEMP || undefined,
       repo: repositoryState(setting),

@@ -26,6 +26,8 @@ export const users = pgTable(
     email: text().notNull().unique(),
     name: text().notNull(),
     password_hash: text(),
+    /** With passwords off, a password that the server's owner reset works until then. */
+    password_until: instant(),
     instance_admin: boolean().notNull().default(false),
     created_at: instant().notNull().defaultNow(),
   },
@@ -47,6 +49,10 @@ export const memberships = pgTable(
       .notNull()
       .references(() => users.id),
     role: text().$type<Role>().notNull(),
+    groups: text().array().notNull().default([]),
+    /** Single sign-on gave the role, and so may take it away. */
+    from_provider: boolean().notNull().default(false),
+    mine_only: boolean().notNull().default(false),
     created_at: instant().notNull().defaultNow(),
   },
   (t) => [
@@ -96,6 +102,10 @@ export const agents = pgTable(
     name: text().notNull(),
     owner_id: uuid().references(() => users.id),
     mode: text().$type<Mode>().notNull(),
+    /** What a person chose, which the policy's minimum may overrule. Null is `mode`. */
+    chosen_mode: text().$type<Mode>(),
+    admin_mode: text().$type<Mode>(),
+    retired_at: instant(),
     paused: boolean().notNull().default(false),
     created_at: instant().notNull().defaultNow(),
   },
@@ -141,4 +151,44 @@ export const keys = pgTable(
     check('keys_no_agent_approves', sql`'request' <> all(scopes) or scopes <@ '{request,read}'`),
     sealed(),
   ],
+);
+
+/** An agent's hooks in one client on one machine, as they report themselves. */
+export const installs = pgTable(
+  'installs',
+  {
+    id: uuid().primaryKey(),
+    tenant_id: tenantId(),
+    agent_id: uuid().notNull(),
+    client: text().notNull(),
+    /** Empty for hooks too old to say. */
+    machine: text().notNull(),
+    version: text(),
+    seen_at: instant().notNull(),
+    removed_at: instant(),
+    /** The state that webhooks last heard of. */
+    told: text(),
+  },
+  (t) => [
+    unique('installs_place').on(t.tenant_id, t.agent_id, t.client, t.machine),
+    ofAgent('installs', t),
+    sealed(),
+  ],
+);
+
+/** A person's consent that the machine which shows this code may collect a key. */
+export const connections = pgTable(
+  'connections',
+  {
+    code_hash: text().primaryKey(),
+    tenant_id: tenantId().references(() => tenants.id),
+    user_id: uuid()
+      .notNull()
+      .references(() => users.id),
+    agent_name: text().notNull(),
+    mode: text().$type<Mode>(),
+    expires_at: instant().notNull(),
+    used_at: instant(),
+  },
+  () => [sealed()],
 );

@@ -1,6 +1,6 @@
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
 import type { Role } from '@/lib/core/vocabulary';
-import type { Delivery, Webhook, WebhookEvent } from '@/lib/wire/notifications';
+import type { Delivery, Webhook } from '@/lib/wire/notifications';
 import { users } from './access';
 import { instant, sealed, tenantId } from './columns';
 import { tenants } from './tenants';
@@ -83,7 +83,7 @@ export const webhooks = pgTable(
     secret: text().notNull(),
     host: text().notNull(),
     format: text().$type<Webhook['format']>().notNull(),
-    events: text().array().$type<WebhookEvent[]>().notNull(),
+    events: text().array().$type<Webhook['events']>().notNull(),
     enabled: boolean().notNull(),
     created_at: instant().notNull(),
   },
@@ -101,6 +101,7 @@ export const webhookDeliveries = pgTable(
       .references(() => webhooks.id, { onDelete: 'cascade' }),
     event: text().$type<Delivery['event']>().notNull(),
     request_id: uuid(),
+    install_id: uuid(),
     status: text().$type<Delivery['status']>().notNull(),
     attempts: integer().notNull(),
     response_status: integer(),

@@ -1,24 +1,26 @@
-import { and, asc, eq, gt, inArray, type SQL, sql } from 'drizzle-orm';
-import { type Actor, type AgentIdentity, hasScope, requireScope } from '@/lib/auth/actor';
-import { forbidden, notFound } from '@/lib/core/errors';
+import { and, asc, desc, eq, gt, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { type Actor, isMember, requireScope } from '@/lib/auth/actor';
+import { notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import { agents, users } from '@/lib/db/schema/access';
+import { agents, installs, keys } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
-import { type Write, write } from '@/lib/ledger/writer';
 import type { Agent } from '@/lib/wire/access';
+import { toInstall } from '../coverage/state';
+import { policyAt } from '../policy/stored-policy';
 import { wasHeld } from '../requests/history';
-import { resumeHolds } from './pause';
+import { readRoster } from '../team/roster';
+import { minimumOf } from './modes';
 
 const WEEK_MS = 7 * 86_400_000;
-
-type AgentChange = Partial<Pick<AgentIdentity, 'mode' | 'paused'>>;
 
 const lastSeen =
   sql`(select created_at from requests where agent_id = agents.id and origin in ('live', 'offline')
   order by seq desc limit 1)`.mapWith(requests.created_at);
 
-async function selectAgents(tx: Tx, only?: string): Promise<Agent[]> {
+const ownedBy = (actor: Actor) => (isMember(actor) ? eq(agents.owner_id, actor.personId) : undefined);
+
+async function selectAgents(tx: Tx, actor: Actor, only?: string): Promise<Agent[]> {
   const countIf = (condition: SQL) => sql<number>`count(*) filter (where ${condition})::int`;
   const weeks = await tx
     .select({
@@ -40,62 +42,58 @@ async function selectAgents(tx: Tx, only?: string): Promise<Agent[]> {
     .groupBy(requests.agent_id);
   const weekOf = new Map(weeks.map(({ id, ...week }) => [id, week]));
   const rows = await tx
-    .select({ agent: agents, owner: { id: users.id, name: users.name, email: users.email }, lastSeen })
+    .select({ agent: agents, lastSeen })
     .from(agents)
-    .leftJoin(users, eq(users.id, agents.owner_id))
-    .where(only ? eq(agents.id, only) : undefined)
+    .where(and(ownedBy(actor), only ? eq(agents.id, only) : undefined))
     .orderBy(asc(agents.name));
-  return rows.map(({ agent: { id, name, mode, paused, created_at }, owner, lastSeen }) => ({
-    id,
-    name,
-    mode,
-    paused,
-    owner,
-    created_at: created_at.toISOString(),
-    last_seen_at: (lastSeen as Date | null)?.toISOString() ?? null,
-    week: weekOf.get(id) ?? { requests: 0, stopped: 0, would_stop: 0, spared: 0, undone: 0 },
-  }));
+  const policy = await policyAt(actor.tenantId, actor.policyVersion, tx);
+  const roster = await readRoster(tx);
+  const keyed = await tx.selectDistinct({ id: keys.agent_id }).from(keys).where(isNull(keys.revoked_at));
+  const hooks = await tx.select().from(installs).orderBy(desc(installs.seen_at));
+  return rows.map(({ agent, lastSeen }) => {
+    const { id, name, mode, admin_mode, paused } = agent;
+    const owner = roster.find((person) => person.id === agent.owner_id);
+    const has_key = keyed.some((key) => key.id === id);
+    return {
+      id,
+      name,
+      mode,
+      minimum_mode: minimumOf(policy, agent, roster),
+      admin_mode,
+      paused,
+      retired: agent.retired_at !== null,
+      has_key,
+      installs: hooks.filter(({ agent_id }) => agent_id === id).map((row) => toInstall(row, has_key, policy)),
+      owner: owner ? { id: owner.id, name: owner.name, email: owner.email } : null,
+      created_at: agent.created_at.toISOString(),
+      last_seen_at: (lastSeen as Date | null)?.toISOString() ?? null,
+      week: weekOf.get(id) ?? { requests: 0, stopped: 0, would_stop: 0, spared: 0, undone: 0 },
+    };
+  });
 }
 
 export function listAgents(actor: Actor): Promise<Agent[]> {
-  requireScope(actor, 'read');
-  return withTenant(actor.tenantId, (tx) => selectAgents(tx));
+  requireScope(actor, 'read', 'member');
+  return withTenant(actor.tenantId, (tx) => selectAgents(tx, actor));
 }
 
-async function agentById(tenantId: string, id: string): Promise<Agent> {
-  const [agent] = isUuid(id) ? await withTenant(tenantId, (tx) => selectAgents(tx, id)) : [];
+/** For a caller whose scope has been checked. */
+export async function agentById(actor: Actor, id: string): Promise<Agent> {
+  const [agent] = isUuid(id) ? await withTenant(actor.tenantId, (tx) => selectAgents(tx, actor, id)) : [];
   if (!agent) throw notFound('agent');
   return agent;
 }
 
 export function getAgent(actor: Actor, id: string): Promise<Agent> {
-  requireScope(actor, 'read');
-  return agentById(actor.tenantId, id);
+  requireScope(actor, 'read', 'member');
+  return agentById(actor, id);
 }
 
-export async function changeAgent(write: Write, actorId: string, agent: AgentIdentity, change: AgentChange) {
-  const { mode = agent.mode, paused = agent.paused } = change;
-  if (mode === agent.mode && paused === agent.paused) return;
-  await write.tx.update(agents).set({ mode, paused }).where(eq(agents.id, agent.id));
-  write.append({ event: 'agent.changed', actorId, payload: { id: agent.id, mode, paused } });
-  write.announce({ topic: 'agent', id: agent.id });
-  if (agent.paused && !paused) await resumeHolds(write, actorId);
-}
-
-/** Admins set any agent's mode, operators pause any, and a member does both for their own. */
-export async function updateAgent(actor: Actor, id: string, change: AgentChange): Promise<Agent> {
-  if (actor.type !== 'person') requireScope(actor, 'admin', 'approve');
-  if (!isUuid(id)) throw notFound('agent');
-  await write(actor.tenantId, async (w) => {
-    const [agent] = await w.tx.select().from(agents).where(eq(agents.id, id));
-    if (!agent) return notFound('agent');
-    const isManager =
-      hasScope(actor, 'admin') || (actor.type === 'person' && agent.owner_id === actor.personId);
-    if (change.mode && !isManager) return forbidden("Only an admin or the agent's owner can set its mode.");
-    const mayPause = hasScope(actor, 'approve') || hasScope(actor, 'admin') || (isManager && change.paused);
-    if (change.paused !== undefined && !mayPause)
-      return forbidden('Only an operator can pause or resume this agent.');
-    return changeAgent(w, actor.id, agent, change);
-  });
-  return agentById(actor.tenantId, id);
+/** The ids of a member's own agents. Undefined for anyone else. */
+export async function agentsKeptTo(actor: Actor): Promise<Set<string> | undefined> {
+  if (!isMember(actor)) return undefined;
+  const own = await withTenant(actor.tenantId, (tx) =>
+    tx.select({ id: agents.id }).from(agents).where(ownedBy(actor)),
+  );
+  return new Set(own.map(({ id }) => id));
 }

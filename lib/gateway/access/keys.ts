@@ -1,16 +1,14 @@
 import { and, desc, eq, isNull, type SQL } from 'drizzle-orm';
 import { type Actor, hasScope, requireScope } from '@/lib/auth/actor';
-import { ensureAgent } from '@/lib/auth/ensure-agent';
-import { badInput, forbidden, notFound } from '@/lib/core/errors';
+import { badInput, isProblem, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
-import { strictestMode } from '@/lib/core/vocabulary';
 import { keys, users } from '@/lib/db/schema/access';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import type { Key, KeyBody, NewKey } from '@/lib/wire/access';
 import { voidVotes } from '../requests/void-votes';
 import { withdrawOfRevoked } from '../requests/withdraw';
-import { changeAgent } from './agents';
+import { enrol } from './enrol';
 import { issueKey } from './issue-key';
 
 async function selectKeys(tx: Tx, where: SQL | undefined): Promise<Key[]> {
@@ -44,19 +42,15 @@ export async function createKey(actor: Actor, { name, mode, ...body }: KeyBody):
   const scopes = [...new Set(body.scopes)];
   const isForAgent = scopes.includes('request');
   if (!isForAgent || actor.type !== 'person') requireScope(actor, 'admin');
+  if (scopes.includes('read')) requireScope(actor, 'read');
   if (isForAgent && scopes.some((scope) => scope !== 'request' && scope !== 'read')) {
     throw badInput('scopes: request combines only with read, so that no agent can approve', 'invalid_scopes');
   }
   return write(actor.tenantId, async (w) => {
-    const agent = isForAgent
-      ? await ensureAgent(w, actor.id, { name, ownerId: actor.personId, mode })
-      : undefined;
-    if (agent && agent.owner_id !== actor.personId && !hasScope(actor, 'admin')) {
-      return forbidden(`The agent "${name}" is someone else's. Choose another name.`, 'not_own_agent');
-    }
-    // A further key for an agent never loosens it by accident.
-    if (agent && mode) await changeAgent(w, actor.id, agent, { mode: strictestMode([agent.mode, mode]) });
-    const { id, token } = await issueKey(w, { name, scopes, maker: actor, agentId: agent?.id });
+    const by = { ...actor, isAdmin: hasScope(actor, 'admin') };
+    const agentId = isForAgent ? await enrol(w, by, name, mode) : undefined;
+    if (isProblem(agentId)) return agentId;
+    const { id, token } = await issueKey(w, { name, scopes, maker: actor, agentId });
     const [key] = await selectKeys(w.tx, eq(keys.id, id));
     return { ...(key as Key), token };
   });

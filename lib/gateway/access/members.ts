@@ -44,6 +44,8 @@ export async function addMember(write: Write, actorId: string, userId: string, r
     arrayContains(sessions.removed_from, [write.tenantId]),
   );
   await asUser(write.tx, userId, () => write.tx.delete(sessions).where(fromBefore));
-  await write.tx.insert(memberships).values({ tenant_id: write.tenantId, user_id: userId, role });
+  // A founder sees the whole queue. Those who join start with what is theirs to decide, if their role decides.
+  const mine_only = role !== 'viewer' && role !== 'reviewer' && (await write.tx.$count(memberships)) > 0;
+  await write.tx.insert(memberships).values({ tenant_id: write.tenantId, user_id: userId, role, mine_only });
   write.append({ event: 'member.added', actorId, payload: { user_id: userId, role } });
 }

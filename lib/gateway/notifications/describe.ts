@@ -1,8 +1,10 @@
 import { eq } from 'drizzle-orm';
-import { agents } from '@/lib/db/schema/access';
+import { agents, installs } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
+import type { NotifiedMachine } from '@/lib/notify/webhook';
 import { type NotifiedRequest, safeSentence } from '@/lib/notify/wording';
+import { publicUrl } from '@/lib/runtime/settings';
 import { policyAt } from '../policy/stored-policy';
 import { requestUrl } from '../requests/view';
 
@@ -31,4 +33,16 @@ export async function describeRequest(tenantId: string, id: string): Promise<Not
     expires_at: expires_at?.toISOString() ?? null,
     url: requestUrl(id),
   };
+}
+
+export async function describeMachine(tenantId: string, id: string): Promise<NotifiedMachine | undefined> {
+  const { client, machine, version } = installs;
+  const [found] = await withTenant(tenantId, (tx) =>
+    tx
+      .select({ agent: { id: agents.id, name: agents.name }, client, machine, version })
+      .from(installs)
+      .innerJoin(agents, eq(agents.id, installs.agent_id))
+      .where(eq(installs.id, id)),
+  );
+  return found && { ...found, url: `${publicUrl()}/agents/${found.agent.id}` };
 }

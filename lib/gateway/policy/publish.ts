@@ -3,8 +3,13 @@ import { type Actor, requireScope } from '@/lib/auth/actor';
 import { conflict } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
 import { policyVersions, tenants } from '@/lib/db/schema/tenants';
+import { withTenant } from '@/lib/db/transaction';
 import { acceptPolicy } from '@/lib/engine/policy-files/accept';
 import { commit } from '@/lib/ledger/writer';
+import { parsePolicy } from '@/lib/policy/document';
+import { applyMinimumModes } from '../access/modes';
+import { rerouteHolds } from '../routing/reroute';
+import { policyWarnings } from '../routing/warnings';
 
 interface Publication {
   /** The version that the author began from. */
@@ -17,6 +22,7 @@ interface Publication {
 export async function publishPolicy(actor: Actor, { version, document, source, note }: Publication) {
   requireScope(actor, 'admin');
   acceptPolicy(document);
+  const policy = parsePolicy(document);
   const { value, receipt } = await commit(actor.tenantId, async (write) => {
     const current = write.tenant.policy_version;
     if (current !== version) {
@@ -39,7 +45,16 @@ export async function publishPolicy(actor: Actor, { version, document, source, n
     write.tenant.policy_version = next;
     write.append({ event: 'policy.published', actorId: actor.id, payload: { version: next, document } });
     write.announce({ topic: 'policy', id: String(next) });
-    return next;
+    await applyMinimumModes(write, actor.id);
+    await rerouteHolds(write, actor.id, policy);
+    return { version: next, warnings: await policyWarnings(write.tx, policy) };
   });
-  return { version: value, document, receipt };
+  return { ...value, document, receipt };
+}
+
+/** What `publishPolicy` would warn of. */
+export function warningsFor(actor: Actor, document: JsonObject): Promise<string[]> {
+  requireScope(actor, 'read');
+  const policy = parsePolicy(document);
+  return withTenant(actor.tenantId, (tx) => policyWarnings(tx, policy));
 }

@@ -1,9 +1,10 @@
-import { type Actor, agentOf, hasScope, requireAgent } from '@/lib/auth/actor';
+import { type Actor, agentOf, hasScope, isMember, requireAgent } from '@/lib/auth/actor';
 import { conflict, forbidden, isProblem, notFound, type Problem } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { commit, type Write } from '@/lib/ledger/writer';
 import type { GateRequest } from '@/lib/wire/request';
+import { ownerOf } from '../team/roster';
 import { currentRequest } from './change';
 import { toWire } from './view';
 
@@ -15,6 +16,8 @@ export async function actOn(actor: Actor, id: string, action: Action): Promise<G
   const { value, receipt } = await commit(actor.tenantId, async (write) => {
     const request = await currentRequest(write, id);
     if (!request) return notFound('request');
+    if (isMember(actor) && (await ownerOf(write.tx, request.agent_id)) !== actor.personId)
+      return notFound('request');
     const result = await action(write, request);
     return isProblem(result) ? result : { result };
   });

@@ -37,7 +37,7 @@ export async function publishChange(
   await undoLabelsOfEdited(write, change);
   await considerDrill(write, change);
   await notifyOf(write, change);
-  write.announce({ topic: 'request', id, kind, status });
+  write.announce({ topic: 'request', id, kind, status, agent: agent_id });
 }
 
 interface Step {

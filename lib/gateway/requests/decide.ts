@@ -1,15 +1,17 @@
-import { type Actor, requireScope } from '@/lib/auth/actor';
+import { type Actor, isMember, requireScope } from '@/lib/auth/actor';
 import { badInput, conflict, isProblem, type Problem } from '@/lib/core/errors';
 import type { RequestRow, StoredVote } from '@/lib/db/schema/requests';
 import { SYSTEM, type Write } from '@/lib/ledger/writer';
 import { maskText } from '@/lib/masking';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
 import { handlerOf } from '../kinds';
-import { refusalToDecide, routingFor } from '../routing/route';
+import { awaitsOthers, refusalToDecide } from '../routing/deciders';
+import { routingFor } from '../routing/route';
 import { actOn, wrongStatus } from './act';
 import { changeRequest } from './change';
 import { applyEdit, judgeEdit } from './edit';
 import { judgeAgain } from './judging';
+import { findRequest } from './read';
 import { storeVerdict } from './recheck';
 import { withdrawRevoked } from './withdraw';
 
@@ -26,7 +28,10 @@ function castVote(write: Write, actor: Actor, request: RequestRow, ballot: Ballo
     reason: ballot.reason?.trim() ? maskText(ballot.reason.trim()) : undefined,
     at: write.now.toISOString(),
   };
-  const votes = [...request.votes, vote];
+  const votes = [
+    ...request.votes.filter((each) => ballot.verdict === 'deny' || each.voter_id !== actor.voterId),
+    vote,
+  ];
   const quorum = request.routing?.quorum ?? 1;
   const status = vote.verdict === 'deny' ? 'denied' : votes.length >= quorum ? 'approved' : 'held';
   const { verdict, person_id, name, reason } = vote;
@@ -44,7 +49,7 @@ async function approve(
   request: RequestRow,
   ballot: Ballot,
 ): Promise<RequestRow | Problem> {
-  if (request.votes.some((vote) => vote.voter_id === actor.voterId)) {
+  if (request.votes.some((vote) => vote.voter_id === actor.voterId) && awaitsOthers(request)) {
     return conflict('already_voted', 'You have approved this already. It needs another person.');
   }
   const { policy, columns, standing } = await judgeAgain(write, request);
@@ -68,8 +73,10 @@ async function approve(
 
 /** A person's vote on exactly what they were shown. One denial ends it; approvals count toward the quorum. */
 export async function decide(actor: Actor, id: string, body: DecisionBody): Promise<GateRequest> {
-  requireScope(actor, 'approve');
+  requireScope(actor, 'approve', 'member');
   if (body.edit && body.verdict === 'deny') throw badInput('edit: only an approval can carry an edit');
+  // An edit is judged before the lock, and its refusal must tell a member nothing of a colleague's request.
+  if (body.edit && isMember(actor)) await findRequest(actor, id);
   const edit = body.edit && (await judgeEdit(actor, id, body.edit));
 
   return actOn(actor, id, async (write, request) => {
@@ -90,7 +97,7 @@ export async function decide(actor: Actor, id: string, body: DecisionBody): Prom
 
 /** Denying needs no close reading, so many can go at once. Nothing approves many at once. */
 export async function denyMany(actor: Actor, ids: string[], reason?: string) {
-  requireScope(actor, 'approve');
+  requireScope(actor, 'approve', 'member');
   const results = await Promise.allSettled(
     ids.map((id) =>
       actOn(actor, id, async (write, request) => {

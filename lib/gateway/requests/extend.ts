@@ -6,7 +6,7 @@ import { changeRequest } from './change';
 
 /** Gives people more time to decide. */
 export function extendHold(actor: Actor, id: string, seconds: number): Promise<GateRequest> {
-  requireScope(actor, 'approve');
+  requireScope(actor, 'approve', 'member');
   return actOn(actor, id, async (write, request) => {
     if (request.status !== 'held') return wrongStatus(request, 'held');
     const set = { expires_at: secondsAfter(request.expires_at ?? write.now, seconds) };

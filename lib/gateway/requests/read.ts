@@ -1,5 +1,5 @@
 import { and, desc, eq, getTableColumns, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
-import { type Actor, agentOf, hasScope, requireScope } from '@/lib/auth/actor';
+import { type Actor, agentOf, hasScope, isMember, requireScope } from '@/lib/auth/actor';
 import { badInput, notFound } from '@/lib/core/errors';
 import { LEDGER_VERSION } from '@/lib/core/ledger/format';
 import type { Receipt } from '@/lib/core/ledger/receipt';
@@ -8,7 +8,9 @@ import { hasDestroyed, isUndone, requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Page } from '@/lib/wire/page';
 import type { GateRequest, RequestFilter } from '@/lib/wire/request';
+import { readHolds, waitsFor } from '../routing/deciders';
 import { storedSessionId } from '../sessions/key';
+import { readRoster } from '../team/roster';
 import { wasDecided } from './history';
 import { inEnvironment } from './place';
 import { matching } from './search';
@@ -40,9 +42,11 @@ export async function selectRequests(tx: Tx, where: SQL | undefined, limit: numb
   });
 }
 
-/** A key with `request` and without `read` sees only its own agent's requests. */
+/** A key with `request` and without `read` sees only its own agent's requests, and a member their own agents'. */
 export function visibleTo(actor: Actor): SQL | undefined {
-  requireScope(actor, 'read', 'request');
+  requireScope(actor, 'read', 'request', 'member');
+  if (isMember(actor))
+    return sql`${requests.agent_id} in (select id from agents where owner_id = ${actor.personId})`;
   const agent = agentOf(actor);
   return agent && !hasScope(actor, 'read') ? eq(requests.agent_id, agent.id) : undefined;
 }
@@ -73,14 +77,26 @@ export async function filterCondition(tx: Tx, filter: RequestFilter): Promise<SQ
   );
 }
 
+async function waitingFor(tx: Tx, actor: Actor): Promise<SQL> {
+  if (!hasScope(actor, 'approve') && !isMember(actor)) return sql`false`;
+  const [roster, now] = [await readRoster(tx), new Date()];
+  const person = roster.find(({ id }) => id === actor.personId);
+  const theirs = (await readHolds({ tx, now })).filter((hold) => waitsFor(person, hold, roster, now));
+  return sql`${requests.id} = any(string_to_array(${theirs.map(({ id }) => id).join()}, ',')::uuid[])`;
+}
+
 export async function listRequests(
   actor: Actor,
-  { limit, cursor, ...filter }: RequestFilter & { limit: number; cursor?: string },
+  { limit, cursor, mine, ...filter }: RequestFilter & { limit: number; cursor?: string; mine?: boolean },
 ): Promise<Page<GateRequest>> {
   if (cursor && !/^\d{1,15}$/.test(cursor)) throw badInput('cursor: not one that this list returned');
   const page = and(visibleTo(actor), cursor ? lt(requests.seq, Number(cursor)) : undefined);
   const found = await withTenant(actor.tenantId, async (tx) =>
-    selectRequests(tx, and(page, await filterCondition(tx, filter)), limit + 1),
+    selectRequests(
+      tx,
+      and(page, await filterCondition(tx, filter), mine ? await waitingFor(tx, actor) : undefined),
+      limit + 1,
+    ),
   );
   return {
     items: found.slice(0, limit).map(({ request }) => request),
@@ -88,7 +104,10 @@ export async function listRequests(
   };
 }
 
-export async function countHeld(actor: Actor): Promise<number> {
+export async function countHeld(actor: Actor, mine = false): Promise<number> {
   const held = and(visibleTo(actor), eq(requests.status, 'held'));
-  return withTenant(actor.tenantId, (tx) => tx.$count(requests, held));
+  return withTenant(
+    actor.tenantId,
+    async (tx) => await tx.$count(requests, and(held, mine ? await waitingFor(tx, actor) : undefined)),
+  );
 }

@@ -7,6 +7,7 @@ import { callDefiner } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
 import { log } from '@/lib/runtime/log';
 import { expireUnclaimed } from '../apps/claim';
+import { checkCoverage } from '../coverage/check';
 import { runScheduledDrill } from '../drills/place';
 import { sendPlannedPush } from '../notifications/push/send';
 import { sweep } from '../notifications/push/sweep';
@@ -22,6 +23,7 @@ const MAX_BACKOFF_SECONDS = 3600;
 
 const TASKS: Partial<Record<string, TaskHandler>> = {
   'apps.unclaimed': expireUnclaimed,
+  'coverage.check': checkCoverage,
   drill: runScheduledDrill,
   'push.send': sendPlannedPush,
   'push.sweep': sweep,

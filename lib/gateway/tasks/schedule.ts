@@ -5,7 +5,13 @@ import type { Write } from '@/lib/ledger/writer';
 
 /** Stored in `tasks` rows, so a name never changes. */
 export type TaskName =
-  'apps.unclaimed' | 'drill' | 'push.send' | 'push.sweep' | 'routing.escalate' | 'webhook.deliver';
+  | 'apps.unclaimed'
+  | 'coverage.check'
+  | 'drill'
+  | 'push.send'
+  | 'push.sweep'
+  | 'routing.escalate'
+  | 'webhook.deliver';
 
 export interface Task {
   tenantId: string;

@@ -1,20 +1,26 @@
 import { and, arrayContains, desc, eq, gt, ne, or } from 'drizzle-orm';
 import { type Actor, requirePerson } from '@/lib/auth/actor';
-import { findUser, forgetAttempts, hashPassword, requirePassword } from '@/lib/auth/passwords';
+import { findUser, hashPassword, requirePassword } from '@/lib/auth/passwords';
 import { conflict, notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
+import { secondsAfter } from '@/lib/core/time';
 import { memberships, sessions, users } from '@/lib/db/schema/access';
 import { pushSubscriptions } from '@/lib/db/schema/team';
 import { callDefiner, withTenant, withUser } from '@/lib/db/transaction';
 import { SYSTEM, write } from '@/lib/ledger/writer';
 import { randomToken } from '@/lib/runtime/secrets';
 import { emailSchema } from '@/lib/wire/access';
-import type { Device } from '@/lib/wire/team';
+import type { AccountPatch, Device } from '@/lib/wire/team';
 import { asUser } from './as-user';
 
-export async function rename(actor: Actor, name: string): Promise<void> {
+const RECOVERY_SECONDS = 3600;
+
+export async function changeAccount(actor: Actor, { name, mine_only }: AccountPatch): Promise<void> {
   const { personId } = requirePerson(actor);
   await write(actor.tenantId, async (w) => {
+    if (mine_only !== undefined)
+      await w.tx.update(memberships).set({ mine_only }).where(eq(memberships.user_id, personId));
+    if (name === undefined) return;
     await asUser(w.tx, personId, () => w.tx.update(users).set({ name }).where(eq(users.id, personId)));
     w.append({ event: 'member.renamed', actorId: actor.id, payload: { user_id: personId } });
   });
@@ -44,18 +50,19 @@ export async function changePassword(
   if (!(await findUser(email))?.password_hash) {
     throw conflict('no_password', 'This account uses single sign-on, and has no password.');
   }
-  await requirePassword(email, current);
+  await requirePassword(email, current, { id: sessionId, isKnown: true });
   await setPassword(personId, password, id, sessionId);
 }
 
-/** For the server's owner alone: gives an account a new, random password. */
+/** For the server's owner alone: gives an account a new, random password, which for a while works even with passwords off. */
 export async function resetPassword(address: string): Promise<{ email: string; password: string }> {
   const { data: email } = emailSchema.safeParse(address);
   const user = email && (await findUser(email));
   if (!email || !user) throw new Error(`No account has the address ${address}.`);
   const password = randomToken().slice(0, 20);
   await setPassword(user.id, password, SYSTEM);
-  await forgetAttempts(email);
+  const password_until = secondsAfter(new Date(), RECOVERY_SECONDS);
+  await withUser(user.id, (tx) => tx.update(users).set({ password_until }).where(eq(users.id, user.id)));
   return { email, password };
 }
 

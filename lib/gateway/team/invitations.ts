@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { and, desc, eq, gt, isNull, type SQL } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { findUser, hashPassword, requirePassword } from '@/lib/auth/passwords';
-import { singleSignOn } from '@/lib/auth/single-sign-on';
+import { passwordsAreOff, singleSignOn } from '@/lib/auth/single-sign-on';
 import { badInput, conflict, isProblem, notFound } from '@/lib/core/errors';
 import { isUuid, parseInput } from '@/lib/core/parse';
 import { secondsAfter } from '@/lib/core/time';
@@ -104,12 +104,13 @@ export async function inspectInvitation(code: string): Promise<InvitationOffer> 
   if (isProblem(invitation)) throw invitation;
   const { email, role } = invitation;
   const user = await findUser(email);
-  const account = user ? (user.password_hash ? 'password' : 'sso') : 'none';
+  const account = user?.password_hash ? 'password' : user || passwordsAreOff() ? 'sso' : 'none';
   return { tenant_name: tenant?.name ?? '', email, role, account, sso: singleSignOn()?.name ?? null };
 }
 
 async function newPasswordHash(password: string | undefined): Promise<string | null> {
   if (password === undefined && singleSignOn()) return null;
+  if (passwordsAreOff()) throw badInput('password: passwords are off here, so join with single sign-on');
   return hashPassword(parseInput(passwordBody.pick({ password: true }), { password }).password);
 }
 
@@ -121,7 +122,7 @@ export async function acceptInvitation({ code, name, password }: AcceptBody) {
   const { tenantId, hash } = readCode('invitation', code);
   const { email } = await inspectInvitation(code);
   const user = await findUser(email);
-  if (user?.password_hash) await requirePassword(email, password ?? '');
+  if (user?.password_hash) await requirePassword(email, password ?? '', { id: hash, isKnown: false });
   else if (user && password !== undefined) throw badInput('password: this account uses single sign-on');
   const passwordHash = user ? null : await newPasswordHash(password);
 

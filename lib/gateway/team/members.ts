@@ -6,9 +6,10 @@ import { agents, keys, memberships } from '@/lib/db/schema/access';
 import { invitations, pairings, pushSubscriptions } from '@/lib/db/schema/team';
 import { withTenant } from '@/lib/db/transaction';
 import { type Write, write } from '@/lib/ledger/writer';
-import type { Member } from '@/lib/wire/team';
+import type { Member, MemberPatch } from '@/lib/wire/team';
 import { revokeKeys } from '../access/keys';
 import { markRemoved } from '../access/members';
+import { applyMinimumModes } from '../access/modes';
 import { liveSubscriptions, requestSweep } from '../notifications/push/subscriptions';
 import { voidVotes } from '../requests/void-votes';
 import { revokeInvitations } from './invitations';
@@ -66,22 +67,29 @@ async function moveTo(write: Write, actorId: string, id: string, role: Role | nu
   return member;
 }
 
-export function changeRole(actor: Actor, id: string, role: Role): Promise<Member> {
-  requireScope(actor, 'admin');
-  return write(actor.tenantId, async (w) => {
-    const member = await moveTo(w, actor.id, id, role);
-    if (isProblem(member)) return member;
-    if (member.role !== role) {
-      await w.tx.update(memberships).set({ role }).where(eq(memberships.user_id, id));
-      w.append({
-        event: 'member.changed',
-        actorId: actor.id,
-        payload: { user_id: id, role, was: member.role },
-      });
-      await requestSweep(w);
-    }
-    return toMember({ ...member, role });
+/** What an admin does by hand, and single sign-on by the provider's groups. */
+export async function amendMember(write: Write, actorId: string, id: string, change: MemberPatch) {
+  const before = (await readRoster(write.tx)).find((each) => each.id === id);
+  if (!before) return notFound('member');
+  const { role = before.role } = change;
+  const groups = [...new Set(change.groups ?? before.groups)].sort();
+  if (role === before.role && groups.join() === before.groups.join()) return toMember(before);
+  const member = role === before.role ? before : await moveTo(write, actorId, id, role);
+  if (isProblem(member)) return member;
+  await write.tx.update(memberships).set({ role, groups }).where(eq(memberships.user_id, id));
+  write.append({
+    event: 'member.changed',
+    actorId,
+    payload: { user_id: id, role, groups, was: before.role },
   });
+  await applyMinimumModes(write, actorId);
+  await requestSweep(write);
+  return toMember({ ...before, role, groups });
+}
+
+export function changeMember(actor: Actor, id: string, change: MemberPatch): Promise<Member> {
+  requireScope(actor, 'admin');
+  return write(actor.tenantId, (w) => amendMember(w, actor.id, id, change));
 }
 
 /** An admin removes anyone, and a person can leave. */

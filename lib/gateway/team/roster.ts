@@ -2,7 +2,6 @@ import { asc, eq } from 'drizzle-orm';
 import { ROLE_SCOPES } from '@/lib/auth/actor';
 import { agents, memberships, users } from '@/lib/db/schema/access';
 import type { Tx } from '@/lib/db/transaction';
-import type { Routing } from '@/lib/wire/request';
 
 export const readRoster = (tx: Tx) =>
   tx
@@ -11,6 +10,7 @@ export const readRoster = (tx: Tx) =>
       name: users.name,
       email: users.email,
       role: memberships.role,
+      groups: memberships.groups,
       joined_at: memberships.created_at,
     })
     .from(memberships)
@@ -19,27 +19,10 @@ export const readRoster = (tx: Tx) =>
 
 export type Colleague = Awaited<ReturnType<typeof readRoster>>[number];
 
+/** Whether they may approve for any agent. A member may for their own alone. */
 export const canApprove = ({ role }: Pick<Colleague, 'role'>) => ROLE_SCOPES[role].includes('approve');
 
 export async function ownerOf(tx: Tx, agentId: string): Promise<string | null> {
   const [agent] = await tx.select({ owner_id: agents.owner_id }).from(agents).where(eq(agents.id, agentId));
   return agent?.owner_id ?? null;
-}
-
-/** Whom the route names at this time. Undefined is anyone. */
-export function decidersAt({ deciders, escalate }: Routing, now: Date): string[] | undefined {
-  return deciders && escalate && new Date(escalate.at) <= now ? [...deciders, ...escalate.to] : deciders;
-}
-
-export function isAmong(deciders: string[], person: Colleague, ownerId: string | null, roster: Colleague[]) {
-  // Admins stand in for an owner who has left or may not approve, or nobody could even deny.
-  const isOwner = () =>
-    roster.some((member) => member.id === ownerId && canApprove(member))
-      ? person.id === ownerId
-      : person.role === 'admin';
-  return deciders.some((name) => {
-    if (name === 'owner') return isOwner();
-    if (name === 'role:operator') return canApprove(person);
-    return name === person.email || name === `role:${person.role}`;
-  });
 }

@@ -27,6 +27,7 @@ const EVENTS: Record<string, [type: StepType, tone: Tone, title: string, ...fact
   'request.approved': ['person', 'ok', '{who} approved', 'quorum', 'digest'],
   'request.denied': ['person', 'danger', '{who} denied', 'digest'],
   'request.vote_voided': ['person', 'neutral', 'An approval no longer counts', 'name'],
+  'request.rerouted': ['hold', 'neutral', '{who} published a policy that changes who decides', 'routing'],
   'request.lifted': ['person', 'neutral', '{who} lifted the denial'],
   'request.extended': ['hold', 'neutral', '{who} extended the hold', 'expires_at'],
   'request.losses_reported': ['event', 'warn', '{who} reported what would be lost', 'losses'],

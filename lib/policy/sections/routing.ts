@@ -14,8 +14,8 @@ const people = z
       .toLowerCase()
       .max(254)
       .regex(
-        /^(owner|role:(operator|admin)|[^\s@]+@[^\s@]+)$/,
-        'Expected an e-mail address, owner, role:operator or role:admin',
+        /^(owner|role:(operator|admin)|group:[\p{L}\p{N}][\p{L}\p{N}._-]*|[^\s@]+@[^\s@]+)$/u,
+        'Expected an e-mail address, owner, group:NAME, role:operator or role:admin',
       ),
   )
   .min(1)
@@ -28,11 +28,11 @@ interface Terms {
   not_own: boolean;
 }
 
-/** Whether enough people are named for the quorum. A role may have any number. */
+/** Whether enough people are named for the quorum. A role or a group may have any number. */
 export function canBeMet({ deciders, escalate, quorum, not_own }: Terms): boolean {
   const named = new Set([...(deciders ?? []), ...(escalate?.to ?? [])]);
   if (not_own) named.delete('owner');
-  return !deciders || named.size >= quorum || [...named].some((name) => name.startsWith('role:'));
+  return !deciders || named.size >= quorum || [...named].some((name) => /^(role|group):/.test(name));
 }
 
 const routeSchema = z
@@ -49,6 +49,12 @@ const routeSchema = z
     deciders: people.optional().describe('Absent is anyone who may approve'),
     quorum: z.int().min(1).max(10).default(1).describe('How many different people must approve'),
     not_own: z.boolean().default(false).describe("The agent's owner may deny, but not approve"),
+    terminal: z
+      .boolean()
+      .default(false)
+      .describe(
+        "A hold that the agent's owner can approve alone is left to their coding client's own prompt",
+      ),
     escalate: z
       .strictObject({ after_seconds: seconds, to: people })
       .optional()

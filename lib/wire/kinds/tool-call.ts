@@ -7,6 +7,8 @@ import { commonFields, jsonObject } from './common';
 export const toolContextSchema = z.object({
   client: z.string().optional().describe('`claude`, `codex`, `goose`, `mcp-proxy`, …'),
   server: z.string().max(256).optional().describe("The MCP server, where the tool's name does not give it"),
+  machine: z.string().optional().describe("The host's name"),
+  hook_version: z.string().optional().describe("Doorward's version on that machine"),
   home: z.string().optional(),
   tmp: z.string().optional(),
   repo: z

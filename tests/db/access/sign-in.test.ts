@@ -64,3 +64,17 @@ test('guessing is throttled, also in parallel, and then the right password waits
   expect(guesses.filter(({ error }) => error === 'credentials')).toHaveLength(8);
   expect((await signIn(tenant.url, person)).error).toBe('throttled');
 });
+
+test("a stranger's guesses lock out neither another address nor a browser that has signed in before", async () => {
+  const tenant = await newTenant();
+  const person = await member(tenant, 'admin');
+  const [cookie] = /doorward\.browser=[^;]+/.exec((await signIn(tenant.url, person)).cookie);
+  const office = { 'x-forwarded-for': '192.0.2.1' };
+  await Promise.all(
+    Array.from({ length: 8 }, () => signIn(tenant.url, { ...person, password: 'a guess' }, office)),
+  );
+  expect((await signIn(tenant.url, person, office)).error).toBe('throttled');
+  expect((await signIn(tenant.url, person, { ...office, cookie: `${cookie}x` })).error).toBe('throttled');
+  expect((await signIn(tenant.url, person, { ...office, cookie })).error).toBeNull();
+  expect((await signIn(tenant.url, person, { 'x-forwarded-for': '192.0.2.2' })).error).toBeNull();
+});

@@ -75,6 +75,7 @@ test('only these functions see past row-level security, each with a fixed search
   const names = [
     'count_attempt',
     'due_tenants',
+    'find_connection',
     'find_key',
     'find_session',
     'find_user',

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { app, caller, newTenant } from '../../support/app';
+import { resetPassword } from '@/lib/gateway/team/account';
+import { app, caller, newTenant, ownerQuery, signIn } from '../../support/app';
 import { startProvider } from '../../support/oidc';
 import { member, newEmail } from './support';
 
@@ -63,4 +64,57 @@ test('a reply with another state signs nobody in', async () => {
     page: '/sign-in',
     email: undefined,
   });
+});
+
+async function listing(settings) {
+  const tenant = await newTenant();
+  await member(tenant, 'admin');
+  for (const [name, value] of Object.entries({ TENANT: tenant.id, ...settings }))
+    vi.stubEnv(`DOORWARD_OIDC_${name}`, value);
+  const find = async (email) =>
+    (await tenant.admin.get('/v1/members')).items.find((each) => each.email === email);
+  return { tenant, find };
+}
+
+test('a listed domain gets an account on first sign-in, and one that only ends like it does not', async () => {
+  const { find } = await listing({ DOMAINS: 'example.test' });
+  const email = newEmail();
+  expect((await signInAs({ email: email.replace('@', '@not'), email_verified: true })).code).toBe(
+    'no_tenant',
+  );
+  expect((await signInAs({ email, email_verified: true, name: 'Ada' })).email).toBe(email);
+  expect(await find(email)).toMatchObject({ name: 'Ada', role: 'member', groups: [] });
+});
+
+test("the provider's groups set the role and groups at each sign-in, and leave an admin's groups alone", async () => {
+  const { tenant, find } = await listing({ GROUPS: 'All Engineers=member, SRE=operator, SRE=group:on-call' });
+  const email = newEmail();
+  const as = (...groups) => signInAs({ email, email_verified: true, groups });
+  await as('All Engineers', 'SRE');
+  expect(await find(email)).toMatchObject({ role: 'operator', groups: ['on-call'] });
+  await tenant.admin.patch(`/v1/members/${(await find(email)).id}`, { groups: ['on-call', 'finance'] });
+  await as('All Engineers');
+  expect(await find(email)).toMatchObject({ role: 'member', groups: ['finance'] });
+  expect((await as('Sales')).code).toBe('no_tenant');
+});
+
+test('a trusted provider that sends no address is read by its user name, as Entra needs', async () => {
+  await listing({ DOMAINS: 'example.test' });
+  const preferred_username = newEmail();
+  expect((await signInAs({ preferred_username })).code).toBe('unverified_email');
+  vi.stubEnv('DOORWARD_OIDC_TRUST_EMAIL', 'true');
+  expect((await signInAs({ preferred_username })).email).toBe(preferred_username);
+});
+
+test("with passwords off, only one that was just reset on the server's machine works, for as long as set", async () => {
+  vi.stubEnv('DOORWARD_PASSWORDS', 'off');
+  vi.stubEnv('DOORWARD_SESSION_HOURS', '8');
+  const tenant = await newTenant();
+  const person = await resetPassword((await member(tenant, 'admin')).email);
+  const [device] = (await (await signIn(tenant.url, person)).get('/v1/me/devices')).items;
+  expect((Date.parse(device.expires_at) - Date.now()) / 3_600_000).toBeCloseTo(8, 0);
+  await ownerQuery(`update users set password_until = now() - interval '1 minute' where email = $1`, [
+    person.email,
+  ]);
+  expect((await signIn(tenant.url, person)).error).toBe('passwords_off');
 });

@@ -98,8 +98,8 @@ test('a flood of other findings does not hide the one that a route is for', asyn
 });
 
 test('the routes in the manual are a valid policy', async () => {
-  const manual = readFileSync(new URL('../../../docs/teams.md', import.meta.url), 'utf8');
-  const tenant = await routed(...parse(/```yaml\n([^`]+)/.exec(manual)[1]).routing.routes);
+  const manual = readFileSync(new URL('../../../docs/roll-it-out.md', import.meta.url), 'utf8');
+  const tenant = await routed(...parse(/```yaml\n(routing:[^`]+)/.exec(manual)[1]).routing.routes);
   expect((await tenant.submit(bash('psql -c "drop table orders"'))).routing.route_id).toBe('two-for-data');
 });
 
@@ -121,7 +121,7 @@ test("a coding agent's requests go to its owner alone, and to admins if the owne
     await agent.post('/v1/requests', risky()),
   ];
   expect(await outcome(admin, first)).toBe('not_a_decider');
-  expect(await outcome(admin, first, 'deny')).toBe('not_a_decider');
+  expect(await outcome(await member(tenant, 'operator'), first, 'deny')).toBe('not_a_decider');
   expect(await outcome(owner, first)).toBe('approved');
   expect((await tenant.submit(risky())).routing).toBeNull();
 
@@ -200,3 +200,54 @@ test.each(['*-prod', 'Billing-Prod', 'bill*prod'])(
     expect(await outcome(ada, await heldFor('billing-dev'))).toBe('approved');
   },
 );
+
+const publish = async (tenant, ...routes) => {
+  const { version } = await tenant.admin.get('/v1/policy');
+  return (await tenant.admin.put('/v1/policy', { version, document: { routing: { routes } } })).warnings;
+};
+
+test('a mistyped decider is told at publishing, an admin can deny, and correcting it frees what is held', async () => {
+  const tenant = await newTenant();
+  const [ada, admin] = [await member(tenant, 'operator'), await member(tenant, 'admin')];
+  expect((await publish(tenant, { id: 'lead', deciders: [`x${ada.email}`] }))[0]).toMatch(/matches nobody/);
+  const [first, second] = [await tenant.submit(risky()), await tenant.submit(risky())];
+  expect(await outcome(ada, first)).toBe('not_a_decider');
+  expect(await outcome(admin, second, 'deny')).toBe('denied');
+  expect(await publish(tenant, { id: 'lead', deciders: [ada.email] })).toEqual([]);
+  expect(await outcome(ada, first)).toBe('approved');
+});
+
+test('a quorum that is out of reach is told, and lowering it lets those who voted finish', async () => {
+  const tenant = await newTenant();
+  const [ada, ben] = [await member(tenant, 'operator'), await member(tenant, 'operator')];
+  for (const { id } of [ada, ben]) await tenant.admin.patch(`/v1/members/${id}`, { groups: ['Finance'] });
+  const route = { id: 'money', deciders: ['group:finance'] };
+  expect((await publish(tenant, { ...route, quorum: 3 }))[0]).toMatch(/quorum of 3, but 2/);
+  const held = await tenant.submit(risky());
+  expect(await outcome(await member(tenant, 'operator'), held)).toBe('not_a_decider');
+  expect([await outcome(ada, held), await outcome(ben, held)]).toEqual(['held', 'held']);
+  expect((await ben.get('/v1/queue?mine=true')).count).toBe(0);
+
+  await publish(tenant, { ...route, quorum: 2 });
+  expect((await ben.get('/v1/requests?mine=true')).items.map(({ id }) => id)).toEqual([held.id]);
+  const { body } = await vote(ben, held);
+  expect([body.status, body.votes.length]).toEqual(['approved', 2]);
+});
+
+test('a new policy does not free an edited request from the route that held it', async () => {
+  const tenant = await routed(TWO);
+  const [ada, held] = [await member(tenant, 'operator'), await tenant.submit(risky())];
+  const { body } = await vote(ada, held, 'approve', { edit: bash('ls') });
+  await publish(tenant, TWO, { id: 'runs', kind: 'run' });
+  expect(await outcome(ada, body)).toBe('already_voted');
+});
+
+test.each([
+  [[{ ...OWNER, terminal: true }], true],
+  [[OWNER], undefined],
+  [[{ ...OWNER, terminal: true }, TWO], undefined],
+  [[{ ...OWNER, terminal: true }, OTHERS], undefined],
+  [[{ ...OWNER, terminal: true }, ADMINS], undefined],
+])('a hold is for the terminal only if its owner can approve it alone: %j', async (routes, expected) => {
+  expect((await (await routed(...routes)).submit(risky())).routing.terminal).toBe(expected);
+});

@@ -1,4 +1,5 @@
-import { getAgent, updateAgent } from '@/lib/gateway/access/agents';
+import { getAgent } from '@/lib/gateway/access/agents';
+import { updateAgent } from '@/lib/gateway/access/change-agent';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { agentPatch, agentSchema } from '@/lib/wire/access';
@@ -8,14 +9,14 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/agents/{id}',
     summary: 'Read an agent',
-    access: ['read'],
+    access: ['read', 'member'],
     reply: agentSchema,
     handle: ({ actor, params }) => getAgent(actor, params.id),
   }),
   endpoint({
     method: 'PATCH',
     path: '/v1/agents/{id}',
-    summary: "Set an agent's mode, or pause or resume it",
+    summary: "Set an agent's mode, or pause, resume, hand over or retire it",
     access: 'anyone',
     body: agentPatch,
     reply: agentSchema,

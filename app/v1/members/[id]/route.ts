@@ -1,4 +1,4 @@
-import { changeRole, removeMember } from '@/lib/gateway/team/members';
+import { changeMember, removeMember } from '@/lib/gateway/team/members';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { memberPatch, memberSchema } from '@/lib/wire/team';
@@ -7,11 +7,11 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
     method: 'PATCH',
     path: '/v1/members/{id}',
-    summary: "Change a member's role. Their keys lose what the new role lacks",
+    summary: "Change a member's role or groups. Their keys lose what the new role lacks",
     access: ['admin'],
     body: memberPatch,
     reply: memberSchema,
-    handle: ({ actor, params, body }) => changeRole(actor, params.id, body.role),
+    handle: ({ actor, params, body }) => changeMember(actor, params.id, body),
   }),
   endpoint({
     method: 'DELETE',

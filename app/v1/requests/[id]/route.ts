@@ -9,7 +9,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/requests/{id}',
     summary: 'Read a request, or wait until it is no longer held',
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     query: z.object({
       wait: z.coerce.number().min(0).default(0).describe(`Seconds; at most ${MAX_WAIT_SECONDS} count`),
     }),

@@ -9,7 +9,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'POST',
     path: '/v1/requests/deny',
     summary: 'Deny many held requests',
-    access: ['approve'],
+    access: ['approve', 'member'],
     body: z.object({ ids: z.array(z.uuid()).min(1).max(500), reason: decisionBody.shape.reason }),
     reply: z.object({
       denied: z.array(z.string()),

@@ -1,35 +1,17 @@
-import { and, asc, eq, gt, inArray, notInArray } from 'drizzle-orm';
+import { and, eq, inArray, notInArray } from 'drizzle-orm';
 import { PAUSED_RULE } from '@/lib/core/vocabulary';
-import { agents } from '@/lib/db/schema/access';
 import { requests } from '@/lib/db/schema/requests';
 import { pushAlerts, pushSubscriptions } from '@/lib/db/schema/team';
 import { type Write, write } from '@/lib/ledger/writer';
 import { type Hold, type Plan, planPushes } from '@/lib/notify/plan';
+import { type HoldRow, readHolds, waitsFor } from '../../routing/deciders';
 import type { TaskHandler } from '../../tasks/schedule';
 import { schedule } from '../../tasks/schedule';
-import { type Colleague, canApprove, decidersAt, isAmong, readRoster } from '../../team/roster';
+import { readRoster } from '../../team/roster';
 import { isSameRow, liveSubscriptions } from './subscriptions';
 
 // A change only asks for a sweep. The sweep compares what each person was told with what now waits for them, so
 // bursts, pauses, escalation, edits and role changes need no case of their own.
-
-function readHolds({ tx, now }: Write) {
-  const { id, agent_id, routing, votes, rule_ids, created_at, expires_at } = requests;
-  return tx
-    .select({ id, agent_id, routing, votes, rule_ids, created_at, expires_at, owner_id: agents.owner_id })
-    .from(requests)
-    .innerJoin(agents, eq(agents.id, agent_id))
-    .where(and(eq(requests.status, 'held'), eq(requests.origin, 'live'), gt(expires_at, now)))
-    .orderBy(asc(requests.seq));
-}
-type HoldRow = Awaited<ReturnType<typeof readHolds>>[number];
-
-function waitsFor(person: Colleague, { routing, votes, owner_id }: HoldRow, roster: Colleague[], now: Date) {
-  if (!canApprove(person) || votes.some(({ person_id }) => person_id === person.id)) return false;
-  if (routing?.not_own && person.id === owner_id) return false;
-  const deciders = routing && decidersAt(routing, now);
-  return !deciders || isAmong(deciders, person, owner_id, roster);
-}
 
 function toHold(write: Write, { id, agent_id, rule_ids, created_at, expires_at }: HoldRow): Hold {
   const pause = rule_ids.includes(PAUSED_RULE)
@@ -68,7 +50,8 @@ async function sweepTenant(write: Write): Promise<{ again: Date } | undefined> {
     if (!devices.some(({ session_id }) => session_id === row.session_id))
       await tx.delete(pushSubscriptions).where(isSameRow(row));
   }
-  const [roster, rows] = [await readRoster(tx), await readHolds(write)];
+  const roster = await readRoster(tx);
+  const rows = (await readHolds(write)).filter(({ origin }) => origin === 'live');
   const reached = roster.filter(({ id }) => devices.some(({ user_id }) => user_id === id));
   await tx.delete(pushAlerts).where(
     notInArray(

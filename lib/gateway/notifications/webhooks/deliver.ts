@@ -7,7 +7,7 @@ import type { Attempt } from '@/lib/notify/post';
 import { sendWebhook, webhookBodyFor } from '@/lib/notify/webhook';
 import { decrypt } from '@/lib/runtime/secrets';
 import type { TaskHandler } from '../../tasks/schedule';
-import { describeRequest } from '../describe';
+import { describeMachine, describeRequest } from '../describe';
 import type { DeliveryRow, WebhookRow } from './outbox';
 
 /** About a day in all, as long as a hold lasts by default. */
@@ -16,10 +16,17 @@ const LOG_SECONDS = 30 * 86_400;
 
 async function send(
   webhook: WebhookRow,
-  { id, tenant_id, event, request_id, created_at }: DeliveryRow,
+  { id, tenant_id, event, request_id, install_id, created_at }: DeliveryRow,
 ): Promise<Attempt> {
   const subject = request_id ? await describeRequest(tenant_id, request_id) : undefined;
-  const body = webhookBodyFor(webhook.format, { event, at: created_at, tenantId: tenant_id, subject });
+  const machine = install_id ? await describeMachine(tenant_id, install_id) : undefined;
+  const body = webhookBodyFor(webhook.format, {
+    event,
+    at: created_at,
+    tenantId: tenant_id,
+    subject,
+    machine,
+  });
   return sendWebhook({
     url: decrypt(webhook.url, webhook.id),
     secret: decrypt(webhook.secret, webhook.id),

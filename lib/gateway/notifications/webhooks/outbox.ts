@@ -4,7 +4,12 @@ import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { webhookDeliveries, webhooks } from '@/lib/db/schema/team';
 import type { Write } from '@/lib/ledger/writer';
-import { type Delivery, WEBHOOK_EVENTS, type WebhookEvent } from '@/lib/wire/notifications';
+import {
+  type Delivery,
+  type MachineEvent,
+  WEBHOOK_EVENTS,
+  type WebhookEvent,
+} from '@/lib/wire/notifications';
 import type { Change } from '../../kinds/handler';
 import { schedule } from '../../tasks/schedule';
 
@@ -37,6 +42,7 @@ export async function logDelivery(
   webhook_id: string,
   event: Delivery['event'],
   request_id: string | null,
+  install_id: string | null = null,
 ) {
   const delivery: DeliveryRow = {
     id: randomUUID(),
@@ -44,6 +50,7 @@ export async function logDelivery(
     webhook_id,
     event,
     request_id,
+    install_id,
     status: 'pending',
     attempts: 0,
     response_status: null,
@@ -55,17 +62,30 @@ export async function logDelivery(
   return delivery;
 }
 
+const listeningTo = ({ tx }: Write, event: WebhookEvent | MachineEvent) =>
+  tx
+    .select({ id: webhooks.id, format: webhooks.format })
+    .from(webhooks)
+    .where(and(eq(webhooks.enabled, true), arrayContains(webhooks.events, [event])));
+
 /** Part of the change's own transaction: a crash loses no delivery, and no receiver is waited for. */
 export async function queueWebhooks(write: Write, change: Change): Promise<void> {
   const event = eventOf(change);
   if (!event) return;
-  const listening = await write.tx
-    .select({ id: webhooks.id, format: webhooks.format })
-    .from(webhooks)
-    .where(and(eq(webhooks.enabled, true), arrayContains(webhooks.events, [event])));
-  for (const { id, format } of listening) {
+  for (const { id, format } of await listeningTo(write, event)) {
     if (format === 'slack' && !(await isNewsToPeople(write, event, change.after))) continue;
     const delivery = await logDelivery(write, id, event, change.after.id);
+    await schedule(write, { name: 'webhook.deliver', key: delivery.id });
+  }
+}
+
+export async function queueMachineWebhooks(
+  write: Write,
+  event: MachineEvent,
+  installId: string,
+): Promise<void> {
+  for (const { id } of await listeningTo(write, event)) {
+    const delivery = await logDelivery(write, id, event, null, installId);
     await schedule(write, { name: 'webhook.deliver', key: delivery.id });
   }
 }

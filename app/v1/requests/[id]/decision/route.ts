@@ -8,7 +8,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'POST',
     path: '/v1/requests/{id}/decision',
     summary: 'Approve, edit and approve, or deny a held request',
-    access: ['approve'],
+    access: ['approve', 'member'],
     body: decisionBody,
     reply: requestSchema,
     handle: ({ actor, params, body }) => decide(actor, params.id, body),

@@ -9,7 +9,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/requests/{id}/events',
     summary: "List a request's ledger entries, oldest first",
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     reply: pageOf(ledgerEventSchema),
     handle: async ({ actor, params }) => ({
       items: await requestEvents(actor, params.id),

@@ -8,7 +8,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'POST',
     path: '/v1/requests/{id}/extend',
     summary: 'Make a hold last longer',
-    access: ['approve'],
+    access: ['approve', 'member'],
     body: extendBody,
     reply: requestSchema,
     handle: ({ actor, params, body }) => extendHold(actor, params.id, body.seconds),

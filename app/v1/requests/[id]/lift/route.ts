@@ -8,7 +8,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'POST',
     path: '/v1/requests/{id}/lift',
     summary: 'Lift a denial, so that the agent can ask again',
-    access: ['approve'],
+    access: ['approve', 'member'],
     reply: requestSchema,
     handle: ({ actor, params }) => liftDenial(actor, params.id),
   }),

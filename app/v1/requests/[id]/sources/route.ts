@@ -9,7 +9,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/requests/{id}/sources',
     summary: "List the untrusted text that a request's session or run had read before it",
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     reply: pageOf(sourceReadSchema),
     handle: async ({ actor, params }) => ({
       items: await sourcesBefore(actor, params.id),

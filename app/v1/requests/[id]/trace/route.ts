@@ -8,7 +8,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/requests/{id}/trace',
     summary: "Replay a request: its steps, its verdict then and today, and the ledger's verification",
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     reply: requestTraceSchema,
     handle: ({ actor, params }) => readTrace(actor, params.id),
   }),
