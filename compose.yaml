@@ -5,7 +5,13 @@ services:
     restart: unless-stopped
     ports:
       - 127.0.0.1:8787:8787
+    # Every other setting, such as models, sign-on and a proxy, comes from .env beside this file.
+    env_file:
+      - path: .env
+        required: false
     environment:
+      DOORWARD_HOST: 0.0.0.0
+      PORT: 8787
       DATABASE_URL: postgres://postgres:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD, in letters and digits}@postgres/doorward
       DOORWARD_SECRET: ${DOORWARD_SECRET:?set DOORWARD_SECRET, and keep a copy}
       DOORWARD_URL: ${DOORWARD_URL:-http://localhost:8787}

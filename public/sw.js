@@ -2,6 +2,7 @@
 
 const CACHE = 'doorward-offline-1';
 const OFFLINE_PAGE = '/offline.html';
+const PUSH_PATH = '/v1/me/push';
 
 self.addEventListener('install', (event) => {
   event.waitUntil(keepOfflinePage());
@@ -18,6 +19,10 @@ self.addEventListener('fetch', (event) => {
 
 self.addEventListener('push', (event) => {
   event.waitUntil(show(messageOf(event)));
+});
+
+self.addEventListener('pushsubscriptionchange', (event) => {
+  event.waitUntil(subscribeAgain(event.newSubscription));
 });
 
 self.addEventListener('notificationclick', (event) => {
@@ -47,14 +52,33 @@ function messageOf(event) {
 /** A notification replaces the one with the same tag, silently unless it asks to `renotify`. */
 async function show({ title = 'Doorward', body, url, tag, count, renotify }) {
   const icons = { icon: '/icons/icon-192.png', badge: '/icons/badge-96.png' };
+  // iOS replaces nothing by its tag, and does not always filter by it.
+  const shown = await self.registration.getNotifications().catch(() => []);
+  for (const earlier of shown) if (tag && earlier.tag === tag) earlier.close();
   await self.registration.showNotification(title, {
     body,
     tag,
     renotify: Boolean(renotify && tag),
+    silent: Boolean(tag && !renotify),
     data: { url },
     ...icons,
   });
   if (typeof count === 'number') await self.navigator.setAppBadge?.(count).catch(() => {});
+}
+
+/** The browser has ended or replaced the subscription. A device that is signed out stays without one. */
+async function subscribeAgain(replacement) {
+  const state = await fetch(PUSH_PATH);
+  if (!state.ok) return;
+  const options = { userVisibleOnly: true, applicationServerKey: (await state.json()).public_key };
+  const { endpoint, keys } = (
+    replacement ?? (await self.registration.pushManager.subscribe(options))
+  ).toJSON();
+  await fetch(PUSH_PATH, {
+    method: 'PUT',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ endpoint, keys }),
+  });
 }
 
 /** Always on this origin, where the device is signed in, and never in a tab that shows something else. */

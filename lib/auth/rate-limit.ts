@@ -11,7 +11,8 @@ export function countCall(actorId: string): void {
   const limit = rateLimit();
   if (limit === 0) return;
   const state = meter();
-  const now = Date.now();
+  // Not the time of day, which can be set back.
+  const now = performance.now();
   if (now >= state.endsAt) Object.assign(state, { endsAt: now + WINDOW_MS, counts: new Map() });
   const count = (state.counts.get(actorId) ?? 0) + 1;
   state.counts.set(actorId, count);

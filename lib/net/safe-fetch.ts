@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import ipaddr from 'ipaddr.js';
-import { Agent, fetch as undiciFetch } from 'undici';
 import { badInput } from '@/lib/core/errors';
 import { listSetting } from '@/lib/runtime/settings';
+import { fetchOutside, type OutgoingInit, proxyFor } from './outgoing';
 
 export type Resolver = (hostname: string) => Promise<{ address: string; family: number }[]>;
 
@@ -20,6 +20,8 @@ function isAllowed(hostname: string, address: string): boolean {
   });
 }
 
+const LOCAL_NAME = /^[^.]*\.?$|\.(localhost|local|localdomain|internal|lan|corp|home\.arpa)\.?$/;
+
 /** Resolves an address that a tenant entered, and refuses it unless all that it resolves to is public. */
 export async function resolvePublic(address: string | URL, resolve: Resolver = systemResolver) {
   const url = URL.canParse(String(address)) ? new URL(address) : undefined;
@@ -29,7 +31,10 @@ export async function resolvePublic(address: string | URL, resolve: Resolver = s
   const addresses = ipaddr.isValid(hostname)
     ? [{ address: hostname, family: hostname.includes(':') ? 6 : 4 }]
     : await resolve(hostname).catch(() => []);
-  if (addresses.length === 0) throw badInput(`${hostname} cannot be found in DNS.`, 'unknown_host');
+  // Behind a proxy, often only the proxy can resolve outside names.
+  const isLeftToProxy = proxyFor(url) !== undefined && !LOCAL_NAME.test(hostname);
+  if (addresses.length === 0 && !isLeftToProxy)
+    throw badInput(`${hostname} cannot be found in DNS.`, 'unknown_host');
   if (!addresses.every((found) => isAllowed(hostname, found.address))) {
     throw badInput(
       `${hostname} is on a private network. The server's owner can allow it in DOORWARD_ALLOW_PRIVATE.`,
@@ -39,30 +44,20 @@ export async function resolvePublic(address: string | URL, resolve: Resolver = s
   return { url, addresses };
 }
 
-export interface SafeInit {
-  method?: string;
-  headers?: Record<string, string>;
-  body?: string | Uint8Array;
-  signal?: AbortSignal;
+export interface SafeInit extends OutgoingInit {
   resolve?: Resolver;
 }
 
 /**
  * `fetch` for addresses that a tenant entered. It connects to the very addresses that it checked, so DNS cannot
- * change its mind in between, and it follows no redirect.
+ * change its mind in between, and it follows no redirect. A proxy looks the name up again, under its own rules.
  */
 export async function safeFetch(
   address: string | URL,
   { resolve, ...init }: SafeInit = {},
 ): Promise<Response> {
   const { url, addresses } = await resolvePublic(address, resolve);
-  const dispatcher = new Agent({
+  return fetchOutside(url, init, {
     connect: { autoSelectFamily: true, lookup: (_hostname, _options, done) => done(null, addresses) },
   });
-  try {
-    return (await undiciFetch(url, { ...init, dispatcher, redirect: 'manual' })) as unknown as Response;
-  } finally {
-    // Waits for the body to be read, in the background.
-    dispatcher.close().catch(() => undefined);
-  }
 }

@@ -1,5 +1,6 @@
 import { isProblem } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
+import { retryAfterSeconds } from '@/lib/net/outgoing';
 import { safeFetch } from '@/lib/net/safe-fetch';
 
 /** Shorter than a task's lease, so that no second attempt starts while one is under way. */
@@ -9,6 +10,8 @@ export interface Attempt {
   status: number | null;
   /** Null on success. In our own words: neither the address nor the reply is kept. */
   error: string | null;
+  /** The seconds that the receiver asked us to wait before another attempt. */
+  retryAfter?: number;
 }
 
 function whyUnreached(error: unknown): string {
@@ -35,7 +38,8 @@ export async function post(
     await response.body?.cancel().catch(() => undefined);
     const { ok, status } = response;
     const note = status >= 300 && status < 400 ? ', and redirects are not followed' : '';
-    return { status, error: ok ? null : `The receiver answered ${status}${note}.` };
+    const error = ok ? null : `The receiver answered ${status}${note}.`;
+    return { status, error, retryAfter: retryAfterSeconds(response.headers) };
   } catch (error) {
     return { status: null, error: whyUnreached(error) };
   }

@@ -3,17 +3,23 @@ import { sessionSeconds } from '@/lib/auth/sessions';
 import { groupMappings, passwordsAreOff } from '@/lib/auth/single-sign-on';
 import { openGateway } from '@/lib/gateway/lifecycle';
 import { startWorker } from '@/lib/gateway/tasks/worker';
+import { log } from '@/lib/runtime/log';
 import { metrics } from '@/lib/runtime/metrics';
-import { configuredUrl, rateLimit } from '@/lib/runtime/settings';
+import { configuredUrl, rateLimit, setting } from '@/lib/runtime/settings';
 
 /** Opens the database and starts the work in the background. Call it through `boot`. */
 export async function start() {
   // Read once now, so that a mistyped setting stops the start and not the first call.
   rateLimit();
-  configuredUrl();
   sessionSeconds();
   passwordsAreOff();
   groupMappings();
+  const [origin, given] = [configuredUrl(), setting('DOORWARD_URL')];
+  if (given && new URL(given).pathname !== '/') {
+    log.warn(
+      `The path in DOORWARD_URL is ignored: Doorward cannot run under a sub-path, and links go to ${origin}.`,
+    );
+  }
   const closeGateway = await openGateway();
   collectDefaultMetrics({ register: metrics().registry });
   return { stopWorker: startWorker(), closeGateway };

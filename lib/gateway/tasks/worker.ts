@@ -20,8 +20,8 @@ export function startWorker(): () => Promise<void> {
 
   async function tick(): Promise<void> {
     for (const task of await startDueWork()) track(task);
-    if (Date.now() < nextRetention) return;
-    nextRetention = Date.now() + RETENTION_EVERY_MS;
+    if (performance.now() < nextRetention) return;
+    nextRetention = performance.now() + RETENTION_EVERY_MS;
     track(applyRetention().catch((error) => log.error('Retention failed', { error })));
   }
 

@@ -2,7 +2,7 @@ import { createPublicKey, verify } from 'node:crypto';
 import { expect, test, vi } from 'vitest';
 import { notifyOf } from '@/lib/gateway/notifications/notify';
 import { bash, newTenant, ownerQuery, RISKY, runDueWork, tablesContaining } from '../../support/app';
-import { startPushService } from '../../support/receivers';
+import { startPushService, startReceiver } from '../../support/receivers';
 import { allowed, member, risky, settle, vote } from './support';
 
 async function withPhone(tenant, role = 'operator', name = role) {
@@ -140,6 +140,25 @@ test('a failing push is retried, a dead subscription is dropped, and admins see 
   await settle();
   expect(await reachOf(tenant, ada)).toBe('off');
   expect((await ada.send('POST', '/v1/me/push/test')).body.code).toBe('no_devices');
+});
+
+test('a push and a webhook wait as long as Retry-After asks', async () => {
+  const tenant = await newTenant();
+  const [{ service }, receiver] = [await withPhone(tenant), await allowed(startReceiver)];
+  await tenant.admin.post('/v1/webhooks', { url: receiver.url, format: 'slack', events: ['request.held'] });
+  for (const each of [service, receiver])
+    Object.assign(each, { status: 429, headers: { 'retry-after': '300' } });
+  await tenant.submit(risky());
+  await settle();
+  const callsAfter = async (seconds) => {
+    await runDueWork(new Date(Date.now() + seconds * 1000));
+    return [service.calls.length, receiver.calls.length];
+  };
+  for (const each of [service, receiver]) each.status = 201;
+  expect([await callsAfter(100), await callsAfter(301)]).toEqual([
+    [1, 1],
+    [2, 2],
+  ]);
 });
 
 test('a device that is signed out or unsubscribed, or whose person is removed, gets nothing', async () => {

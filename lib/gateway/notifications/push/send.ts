@@ -19,10 +19,11 @@ type Job = PlannedPush & { user_id: string; session_id: string; count: number };
 
 /** Sends one push, and keeps how it went. A subscription that the push service no longer knows is dropped. */
 async function pushTo(device: SubscriptionRow, message: PushMessage) {
-  const { status, error } = await sendPush(
-    JSON.parse(decrypt(device.subscription, device.session_id)),
-    message,
-  );
+  const {
+    status,
+    error,
+    retryAfter = 0,
+  } = await sendPush(JSON.parse(decrypt(device.subscription, device.session_id)), message);
   const isDead = status === 404 || status === 410;
   if (isDead || error !== device.last_error) {
     await write(device.tenant_id, async ({ tx }) => {
@@ -31,7 +32,11 @@ async function pushTo(device: SubscriptionRow, message: PushMessage) {
         : tx.update(pushSubscriptions).set({ last_error: error }).where(isSameRow(device)));
     });
   }
-  return { isDead, error: isDead ? 'A device no longer takes pushes. Turn them on there again.' : error };
+  return {
+    isDead,
+    retryAfter,
+    error: isDead ? 'A device no longer takes pushes. Turn them on there again.' : error,
+  };
 }
 
 export const sendPlannedPush: TaskHandler = async ({ tenantId, data, attempt }) => {
@@ -42,9 +47,11 @@ export const sendPlannedPush: TaskHandler = async ({ tenantId, data, attempt }) 
   if (!device || !subject) return undefined;
   // A retry can come after the hold is over.
   if ((job.type === 'held' || job.type === 'reminder') && subject.status !== 'held') return undefined;
-  const { isDead, error } = await pushTo(device, pushMessageFor(job, subject, tenantId));
+  const { isDead, error, retryAfter } = await pushTo(device, pushMessageFor(job, subject, tenantId));
   const delay = RETRY_SECONDS[attempt - 1];
-  return error && !isDead && delay ? { again: secondsAfter(new Date(), delay) } : undefined;
+  return error && !isDead && delay
+    ? { again: secondsAfter(new Date(), Math.max(delay, retryAfter)) }
+    : undefined;
 };
 
 export async function sendTestPush(actor: Actor): Promise<PushTest> {

@@ -41,7 +41,7 @@ export async function attemptDelivery(
   delivery: DeliveryRow,
   { retries }: { retries: boolean },
 ) {
-  const { status: response_status, error } = await send(webhook, delivery);
+  const { status: response_status, error, retryAfter = 0 } = await send(webhook, delivery);
   const isGone = response_status === 410;
   const delay = error && retries && !isGone ? RETRY_SECONDS[delivery.attempts] : undefined;
   const result = {
@@ -50,7 +50,9 @@ export async function attemptDelivery(
     response_status,
     error,
     // Spread out, so that a receiver that comes back is not met by everything at once.
-    next_attempt_at: delay ? secondsAfter(new Date(), delay * (1 + Math.random() / 5)) : null,
+    next_attempt_at: delay
+      ? secondsAfter(new Date(), Math.max(delay * (1 + Math.random() / 5), retryAfter))
+      : null,
   } as const;
   await write(webhook.tenant_id, async (w) => {
     await w.tx.update(webhookDeliveries).set(result).where(eq(webhookDeliveries.id, delivery.id));
