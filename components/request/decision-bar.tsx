@@ -7,6 +7,7 @@ import { api, useAction } from '@/components/api';
 import { viewOf } from '@/components/kinds';
 import { Button, Countdown, Input, Kbd, Notice, useModKey, useShortcut } from '@/components/ui';
 import { followsTyping, isChord } from '@/components/ui/typing';
+import { traitsOf } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 import { approvalsOf, quorumOf } from './progress';
 import type { Deciding, Verdict } from './use-decision';
@@ -23,6 +24,8 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
   const mod = useModKey();
   const reasonField = useRef<HTMLInputElement>(null);
   const editable = request.proposal !== null && viewOf(request.kind).Editor !== undefined;
+  const { answered } = traitsOf(request.kind);
+  const approval = answered ? 'Send answer' : 'Approve';
   const extend = useAction(() => api.post(`/v1/requests/${request.id}/extend`), {
     done: 'The hold was extended',
   });
@@ -88,7 +91,7 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
           busy={sending === 'deny'}
           onClick={() => decide('deny')}
         >
-          Deny <Kbd>R</Kbd>
+          {answered ? 'Decline' : 'Deny'} <Kbd>R</Kbd>
         </Button>
         {editable && !editing && (
           <Button size="lg" icon={Pencil} disabled={deciding.offline} onClick={deciding.startEdit}>
@@ -110,7 +113,7 @@ export function DecisionBar({ request, deciding }: { request: GateRequest; decid
           onKeyDown={keepProseOff}
           onClick={() => decide('approve')}
         >
-          {deciding.edit ? 'Approve edit' : 'Approve'} <Kbd>A</Kbd>
+          {deciding.edit ? 'Approve edit' : approval} <Kbd>A</Kbd>
         </Button>
       </div>
     </div>

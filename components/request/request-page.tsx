@@ -25,6 +25,7 @@ import {
 } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import { ActionSection } from './action-section';
+import { AnswerForm } from './answer-form';
 import { EarlierSteps, TheRecord, WhoAsked } from './background';
 import { DecisionBar, Setback } from './decision-bar';
 import { risksOf } from './describe';
@@ -115,6 +116,7 @@ function RequestDetail({ request }: { request: GateRequest }) {
           <Heading request={request} />
           <SurveyPanel request={request} />
           <ActionSection request={request} deciding={deciding} />
+          {deciderHere && <AnswerForm request={request} deciding={deciding} />}
           <FirstTry request={request} />
           <Notices request={request} />
         </div>

@@ -8,7 +8,7 @@ import { useIsLeaving } from '@/components/shell/departure';
 import { useConnection } from '@/components/shell/live';
 import { useSettled } from '@/components/ui';
 import { fieldChanges } from '@/components/ui/changes';
-import type { Proposal } from '@/lib/wire/proposal';
+import { type Proposal, traitsOf } from '@/lib/wire/proposal';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
 import { approvalsOf } from './progress';
 
@@ -32,6 +32,7 @@ export function useDecision(request: GateRequest) {
   const shown = `${digest} ${sentence}`;
   const settled = useSettled(shown);
   const [reason, setReason] = useState('');
+  const [answer, setAnswer] = useState('');
   const [intent, setIntent] = useState<{ shown: string; verdict: Verdict } | null>(null);
   const [draft, setDraft] = useState<Draft | null>(null);
 
@@ -39,6 +40,7 @@ export function useDecision(request: GateRequest) {
   const editing = held && draft?.digest === digest ? draft : null;
   const edit =
     editing?.proposal && fieldChanges(proposal, editing.proposal).length > 0 ? editing.proposal : undefined;
+  const lacksAnswer = traitsOf(request.kind).answered && answer.trim() === '';
   const voted = approvalsOf(request).some(({ person_id }) => person_id === me.person_id);
 
   const send = useAction(
@@ -47,7 +49,7 @@ export function useDecision(request: GateRequest) {
         verdict,
         digest,
         reason: reason.trim() || undefined,
-        edit: verdict === 'approve' ? edit : undefined,
+        ...(verdict === 'approve' && { edit, answer: answer || undefined }),
       }),
     {
       quiet: true,
@@ -62,12 +64,22 @@ export function useDecision(request: GateRequest) {
   const ready = held && settled && !leaving && !offline && !send.isPending;
   const can: Record<Verdict, boolean> = {
     deny: ready,
-    approve: ready && proposal !== null && editing?.proposal !== null && (!voted || edit !== undefined),
+    approve:
+      ready &&
+      !lacksAnswer &&
+      proposal !== null &&
+      editing?.proposal !== null &&
+      (!voted || edit !== undefined),
   };
   const start = (verdict: Verdict) => setIntent({ shown, verdict });
   return {
     reason,
     setReason,
+    answer,
+    setAnswer(given: string) {
+      setAnswer(given);
+      start('approve');
+    },
     editing,
     edit,
     voted,

@@ -11,6 +11,8 @@ interface KindEntry {
   redeemer: 'agent' | 'app' | 'nobody';
   /** Said to or of the operator, so it is labelled with the gate's questions and not the risk questions. */
   spoken?: true;
+  /** Approving it takes an answer from the person: one of its `options`, if it has any. */
+  answered?: true;
   /** What a notification says when no rule has a sentence that is safe to show. */
   notice: string;
 }
@@ -43,3 +45,6 @@ export type Proposal = z.infer<typeof proposalSchema>;
 /** A proposal as a caller writes it, before defaults are filled in. */
 export type ProposalInput = z.input<typeof proposalSchema>;
 export type ProposalOf<K extends Kind> = Extract<Proposal, { kind: K }>;
+
+export const optionsOf = (proposal: Proposal | null): string[] =>
+  proposal && 'options' in proposal && Array.isArray(proposal.options) ? proposal.options : [];

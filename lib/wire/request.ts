@@ -16,6 +16,7 @@ export const voteSchema = z.object({
   name: z.string(),
   digest: z.string().describe('The digest that this vote counts for'),
   reason: z.string().optional(),
+  answer: z.string().optional(),
   at: time,
 });
 export type Vote = z.infer<typeof voteSchema>;
@@ -104,6 +105,10 @@ export const requestSchema = verdictSchema
     original_proposal: proposalSchema.nullable().describe('What the agent proposed, after an edit'),
     edited: z.boolean(),
     final_output: z.string().nullable().describe('Of an answer: the text to deliver'),
+    answer: z
+      .string()
+      .nullish()
+      .describe("Of an approved question: the person's answer, with secrets masked"),
     digest: z.string(),
     agent: z.object({ id: z.string(), name: z.string() }),
     session_id: z.string().nullable(),
@@ -141,6 +146,11 @@ export const decisionBody = z.object({
   digest: z.string().min(1).describe('The digest of what the person was shown'),
   reason: z.string().max(10_000).optional(),
   edit: proposalSchema.optional().describe('A whole proposal, to run in place of the original'),
+  answer: z
+    .string()
+    .max(10_000)
+    .optional()
+    .describe('To approve a question: one of its options, if it has any'),
 });
 export type DecisionBody = z.infer<typeof decisionBody>;
 

@@ -10,12 +10,13 @@ import { routingFor } from '../routing/route';
 import { actOn, wrongStatus } from './act';
 import { changeRequest } from './change';
 import { applyEdit, judgeEdit } from './edit';
+import { answerGiven } from './given-answer';
 import { judgeAgain } from './judging';
 import { findRequest } from './read';
 import { storeVerdict } from './recheck';
 import { withdrawRevoked } from './withdraw';
 
-type Ballot = Pick<DecisionBody, 'verdict' | 'digest' | 'reason'>;
+type Ballot = Pick<DecisionBody, 'verdict' | 'digest' | 'reason' | 'answer'>;
 
 function castVote(write: Write, actor: Actor, request: RequestRow, ballot: Ballot): Promise<RequestRow> {
   const vote: StoredVote = {
@@ -26,6 +27,7 @@ function castVote(write: Write, actor: Actor, request: RequestRow, ballot: Ballo
     name: actor.name,
     digest: request.digest,
     reason: ballot.reason?.trim() ? maskText(ballot.reason.trim()) : undefined,
+    answer: ballot.answer,
     at: write.now.toISOString(),
   };
   const votes = [
@@ -34,12 +36,12 @@ function castVote(write: Write, actor: Actor, request: RequestRow, ballot: Ballo
   ];
   const quorum = request.routing?.quorum ?? 1;
   const status = vote.verdict === 'deny' ? 'denied' : votes.length >= quorum ? 'approved' : 'held';
-  const { verdict, person_id, name, reason } = vote;
+  const { verdict, person_id, name, reason, answer } = vote;
   return changeRequest(write, request, {
     event: status === 'held' ? 'request.voted' : `request.${status}`,
     actorId: actor.id,
     set: { status, votes, routing: request.routing, decided_at: status === 'held' ? null : write.now },
-    payload: { verdict, person_id, name, reason, shown_digest: ballot.digest, quorum },
+    payload: { verdict, person_id, name, reason, answer, shown_digest: ballot.digest, quorum },
   });
 }
 
@@ -77,6 +79,7 @@ export async function decide(actor: Actor, id: string, body: DecisionBody): Prom
   if (body.edit && body.verdict === 'deny') throw badInput('edit: only an approval can carry an edit');
   // An edit is judged before the lock, and its refusal must tell a member nothing of a colleague's request.
   if (body.edit && isMember(actor)) await findRequest(actor, id);
+  if (body.answer && body.verdict === 'deny') throw badInput('answer: only an approval can carry an answer');
   const edit = body.edit && (await judgeEdit(actor, id, body.edit));
 
   return actOn(actor, id, async (write, request) => {
@@ -90,8 +93,10 @@ export async function decide(actor: Actor, id: string, body: DecisionBody): Prom
     const refusal = await refusalToDecide(write, actor, request, body.verdict);
     if (refusal) return refusal;
     if (body.verdict === 'deny') return castVote(write, actor, request, body);
+    const answer = answerGiven(request, body);
+    if (isProblem(answer)) return answer;
     const subject = edit ? await applyEdit(write, actor, request, edit) : request;
-    return isProblem(subject) ? subject : approve(write, actor, subject, body);
+    return isProblem(subject) ? subject : approve(write, actor, subject, { ...body, answer });
   });
 }
 

@@ -37,8 +37,8 @@ function withoutText({ verdict, votes, voided_votes, outcome }: RequestRow) {
     session_id: null,
     losses: null,
     verdict: bare,
-    votes: votes.map(({ reason, ...vote }) => vote),
-    voided_votes: voided_votes?.map(({ reason, ...vote }) => vote) ?? null,
+    votes: votes.map(({ reason, answer, ...vote }) => vote),
+    voided_votes: voided_votes?.map(({ reason, answer, ...vote }) => vote) ?? null,
     outcome: outcome && { ok: outcome.ok, exit_code: outcome.exit_code, at: outcome.at },
   };
 }

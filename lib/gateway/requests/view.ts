@@ -40,6 +40,7 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     proposal: row.held_proposal ?? row.proposal,
     original_proposal: row.original_proposal,
     edited: row.original_digest !== null,
+    answer: row.status === 'approved' ? (row.votes.at(-1)?.answer ?? null) : null,
     digest: row.digest,
     agent: { id: row.agent_id, name: agentName },
     session_id: row.session_id,

@@ -20,7 +20,8 @@ const NEXT: Record<Status, string> = {
   withdrawn: 'It was withdrawn. Do not go ahead.',
 };
 
-function nextStep({ kind, status }: GateRequest): string {
+function nextStep({ kind, status, answer }: GateRequest): string {
+  if (answer) return 'A person answered: see "answer".';
   if (kind === 'answer' && isReleased(status)) return 'Say final_output, in place of your own text.';
   return kind === 'memory_write' && isReleased(status) ? 'It is remembered.' : NEXT[status];
 }
@@ -38,6 +39,7 @@ export function standingOf(request: GateRequest) {
     verification,
     edited,
     final_output: final_output ?? undefined,
+    answer: request.answer ?? undefined,
     url,
   };
 }
