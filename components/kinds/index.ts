@@ -2,6 +2,7 @@ import type { Kind } from '@/lib/wire/proposal';
 import { answerView } from './answer';
 import { appActionView } from './app-action';
 import { memoryWriteView } from './memory-write';
+import { questionView } from './question';
 import { runView } from './run';
 import { toolCallView } from './tool-call';
 import type { KindView } from './view';
@@ -12,6 +13,7 @@ const VIEWS: { [K in Kind]: KindView<K> } = {
   memory_write: memoryWriteView,
   app_action: appActionView,
   run: runView,
+  question: questionView,
 };
 
 export const viewOf = <K extends Kind>(kind: K): KindView<K> => VIEWS[kind];

@@ -8,6 +8,7 @@ import { answerJudge } from './answer';
 import { appActionJudge } from './app-action';
 import type { Judge, Judgement } from './judge';
 import { memoryWriteJudge } from './memory-write';
+import { questionJudge } from './question';
 import { runJudge } from './run';
 import { readToolCall } from './tool-call/read';
 import { toolCallAction, toolCallText, withoutFileContent } from './tool-call/record';
@@ -51,6 +52,7 @@ const JUDGES = {
   memory_write: memoryWriteJudge,
   app_action: appActionJudge,
   run: runJudge,
+  question: questionJudge,
 } satisfies { [K in Kind]: Judge<ProposalOf<K>, object, object> };
 export type Judges = typeof JUDGES;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { answerSchema } from './kinds/answer';
 import { appActionSchema } from './kinds/app-action';
 import { memoryWriteSchema } from './kinds/memory-write';
+import { questionSchema } from './kinds/question';
 import { runSchema } from './kinds/run';
 import { toolCallSchema } from './kinds/tool-call';
 
@@ -28,6 +29,7 @@ const TABLE = {
   },
   app_action: { schema: appActionSchema, redeemer: 'app', notice: 'Wants to act in an app.' },
   run: { schema: runSchema, redeemer: 'agent', notice: 'Wants to start a run.' },
+  question: { schema: questionSchema, redeemer: 'nobody', answered: true, notice: 'Asks you a question.' },
 } satisfies Record<string, KindEntry>;
 
 export type Kind = keyof typeof TABLE;
