@@ -1,11 +1,12 @@
-"""A client for Doorward: guarded tools and reviewed answers.
+"""A client for Doorward: guarded tools, questions, runs and reviewed answers.
 
-One file, the standard library alone, Python 3.9 or later. Copy it beside your code.
+One file, the standard library alone, Python 3.9 or later. Install it with pip, or copy it beside your code.
 """
 
 from __future__ import annotations
 
 import asyncio
+import copy
 import functools
 import hashlib
 import http.client
@@ -23,10 +24,11 @@ import warnings
 from datetime import datetime
 from typing import Any, Callable, Optional, Union
 
-__all__ = ["Doorward", "DoorwardError", "NotAllowed"]
+__all__ = ["AgentAdapterKit", "CodexSelfUseAdapter", "Doorward", "DoorwardError", "NotAllowed", "Run"]
 
 _DEFAULT_URL = "http://127.0.0.1:8787"
 _LONG_POLL_SECONDS = 25
+_TEXT_FIELDS = ("raw_output", "output", "text", "content", "answer", "final_output")
 _LEADS = {
     "blocked": "Doorward blocked this call, and it did not run.",
     "returned": "Doorward returned this call, and it did not run.",
@@ -56,6 +58,8 @@ class NotAllowed(Exception):
 
     def __init__(self, code: str, request: dict):
         parts = [_LEADS.get(code, "This call did not run.")]
+        if request.get("kind") == "question":
+            parts = [f"This question has no answer: it is {code}."]
         if code in ("blocked", "returned", "denied", "held"):
             parts.append(f"Reason: {request.get('reason')}")
         if code in ("blocked", "returned") and request.get("advice"):
@@ -90,6 +94,7 @@ class Doorward:
         if not (self._token.isascii() and self._token.isprintable()):
             raise ValueError("The Doorward key holds characters that no key has.")
         self.session_id, self.goal, self.retry_seconds, self.on_hold = session_id, goal, retry_seconds, on_hold
+        self.run_id: Optional[str] = None
         local = address.hostname in ("localhost", "127.0.0.1", "::1")
         self._opener = urllib.request.build_opener(_NoRedirect, urllib.request.ProxyHandler({} if local else None))
 
@@ -100,29 +105,37 @@ class Doorward:
         name: Optional[str] = None,
         ask: Union[bool, Callable[[dict], bool]] = False,
         timeout: Optional[float] = None,
+        source: Optional[str] = None,
     ) -> Callable:
         """Decorates a function, plain or async, whose arguments are JSON values.
 
         Each call is submitted, waits if it is held, is redeemed, runs and is reported. A call that may not run
-        raises NotAllowed. Pass `_call_id=` to a call to make it safe to repeat.
+        raises NotAllowed. Pass `_call_id=` to a call to make it safe to repeat. A parameter named `_note` gets the
+        approver's note, or None. `source` says that the output is untrusted text of that kind.
         """
         if tool is None:
-            return functools.partial(self.guard, name=name, ask=ask, timeout=timeout)
+            return functools.partial(self.guard, name=name, ask=ask, timeout=timeout, source=source)
+        name = name or tool.__name__
         signature = inspect.signature(tool)
+        takes_note = "_note" in signature.parameters
+        # Frameworks make a tool's schema from its signature, and the model must not be offered the note.
+        offered = signature.replace(parameters=[p for p in signature.parameters.values() if p.name != "_note"])
 
         def admit(args: tuple, kwargs: dict, stop: Optional[threading.Event] = None):
             call_id = kwargs.pop("_call_id", None)
-            bound = signature.bind(*args, **kwargs)
+            bound = offered.bind(*args, **kwargs)
             bound.apply_defaults()
             # A method's own object is not an argument that a model chose.
             own = {key: bound.arguments[key] for key in list(bound.arguments)[:1] if key in ("self", "cls")}
             given = {key: value for key, value in bound.arguments.items() if key not in own}
             asked = ask(given) if callable(ask) else ask
-            request, approved = self._admit(name or tool.__name__, given, asked, call_id, timeout, stop)
-            bound.arguments = {**own, **approved}
+            request, approved = self._admit(name, given, asked, call_id, timeout, stop)
             if approved.keys() != given.keys():
                 self.report(request["id"], False, "The edit does not fit the tool's parameters.")
                 raise NotAllowed("unusable_edit", request)
+            notes = [None] + [vote["reason"] for vote in request["votes"] if vote.get("reason")]
+            bound = signature.bind_partial()
+            bound.arguments = {**own, **approved, **({"_note": notes[-1]} if takes_note else {})}
             return request["id"], bound
 
         @functools.wraps(tool)
@@ -134,7 +147,7 @@ class Doorward:
                 self.report(request_id, False, str(error))
                 raise
             self.report(request_id, True)
-            return result
+            return self._screen(name, source, result, timeout)
 
         @functools.wraps(tool)
         async def guarded_async(*args: Any, **kwargs: Any) -> Any:
@@ -149,9 +162,29 @@ class Doorward:
                 await asyncio.to_thread(self.report, request_id, False, str(error))
                 raise
             await asyncio.to_thread(self.report, request_id, True)
-            return result
+            return await asyncio.to_thread(self._screen, name, source, result, timeout)
 
+        guarded.__signature__ = guarded_async.__signature__ = offered
         return guarded_async if inspect.iscoroutinefunction(tool) else guarded
+
+    def ask(self, text: str, options: Optional[list] = None, *, timeout: Optional[float] = None) -> str:
+        """Asks a person, and returns their answer. Raises NotAllowed if none comes."""
+        question = {"kind": "question", "text": text, "options": list(options or []), **self._step()}
+        request = self._decided(question, timeout)
+        if not request["answer"]:
+            raise NotAllowed("expired", request)
+        return request["answer"]
+
+    def start_run(self, request: str, *, timeout: Optional[float] = None, **fields: Any) -> Run:
+        """Proposes a run, waits if it is held, and starts it. A refused run raises NotAllowed."""
+        proposal = {"kind": "run", "request": request, **self._step(), **fields}
+        decided = self._decided(proposal, timeout)
+        proposal = decided["proposal"] if decided["edited"] else proposal
+        started = self._call("POST", f"/v1/runs/{decided['id']}/start", {"proposal": proposal}, key=str(uuid.uuid4()))
+        steps = copy.copy(self)
+        steps.run_id, steps.session_id = started["run_id"], proposal.get("session_id")
+        steps.goal = self.goal or started["prompt"][:2000]
+        return Run(steps, started)
 
     def answer(self, prompt: str, raw_output: str, *, timeout: Optional[float] = None, **fields: Any) -> dict:
         """Submits an answer, and waits if it is held. Show the person `final_output`, and nothing else."""
@@ -206,19 +239,13 @@ class Doorward:
             arguments = json.loads(json.dumps(arguments, allow_nan=False))
         except (TypeError, ValueError) as error:
             raise TypeError(f"The arguments of the guarded tool {tool} must be JSON values: {error}") from None
+        if self.run_id:
+            about = {"stage": "before_tool", "before_submit": True, "data": arguments}
+            arguments = self._release("/v1/redact", about, timeout)["data"]
         proposal = {"kind": "tool_call", "tool": tool, "input": arguments, "cwd": os.getcwd(), "ask": bool(ask)}
-        proposal.update(self._claims(), context={"client": "python", "home": os.path.expanduser("~")})
+        proposal.update(self._step(), context={"client": "python", "home": os.path.expanduser("~")})
         key = call_id and hashlib.sha256(json.dumps([call_id, proposal], sort_keys=True).encode()).hexdigest()
-        request = self.submit(proposal, key)
-        try:
-            request = self.wait(request, timeout, stop)
-        except KeyboardInterrupt:
-            self._withdraw(request)
-            raise
-        if stop and stop.is_set():
-            self._withdraw(request)
-            raise NotAllowed("withdrawn", request)
-        _refuse_unless_open(request)
+        request = self._decided(proposal, timeout, key, stop)
         if request["status"] == "allowed":
             return request, arguments
         if request["edited"]:
@@ -234,6 +261,47 @@ class Doorward:
                 _refuse_unless_open(self.get(request["id"]))
             raise
 
+    def _decided(self, proposal, timeout, key=None, stop=None):
+        """The proposal's request once it is allowed or approved."""
+        request = self.submit(proposal, key)
+        try:
+            request = self.wait(request, timeout, stop)
+        except KeyboardInterrupt:
+            self._withdraw(request)
+            raise
+        if stop and stop.is_set():
+            self._withdraw(request)
+            raise NotAllowed("withdrawn", request)
+        _refuse_unless_open(request)
+        return request
+
+    def _screen(self, tool, source, output, timeout):
+        """A tool's output as the model may see it: redacted in a run, and fenced if it is untrusted."""
+        if output is None or not (source or self.run_id):
+            return output
+        is_text = isinstance(output, str)
+        body = {"texts": [output]} if is_text else {"data": output}
+        about = {"source": {"type": source, "ref": tool}} if source else {"stage": "before_prompt"}
+        released = self._release("/v1/reads" if source else "/v1/redact", {**about, **body}, timeout)
+        return released["texts"][0] if is_text else released["data"]
+
+    def _release(self, path, body, timeout):
+        scope = {"session_id": self.session_id, "run_id": self.run_id, "client": "python"}
+        verdict = self._post_until_decided(path, {**body, **_given(scope)}, timeout, lambda reply: reply)
+        if verdict["status"] != "released":
+            raise DoorwardError(200, "withheld", f"Doorward withholds this content. {verdict.get('reason', '')}")
+        return verdict
+
+    def _post_until_decided(self, path, body, timeout, verdict_of):
+        """Repeats a call whose content is held, once a person has decided."""
+        reply = self._call("POST", path, body)
+        if verdict_of(reply)["status"] != "held":
+            return reply
+        request = self.get(verdict_of(reply)["request_id"])
+        if self.on_hold:
+            self.on_hold(request)
+        return reply if self.wait(request, timeout)["status"] == "held" else self._call("POST", path, body)
+
     def _withdraw(self, request: dict) -> None:
         try:
             self._call("POST", _path(request["id"], "/withdraw"), {}, until=0, patience=3)
@@ -241,7 +309,10 @@ class Doorward:
             pass  # It expires by itself.
 
     def _claims(self) -> dict:
-        return {key: value for key, value in (("session_id", self.session_id), ("goal", self.goal)) if value}
+        return _given({"session_id": self.session_id, "goal": self.goal})
+
+    def _step(self) -> dict:
+        return _given({**self._claims(), "parent_id": self.run_id})
 
     def _call(self, method, path, body=None, *, key=None, until=None, patience=30):
         until = time.time() + self.retry_seconds if until is None else until
@@ -277,9 +348,72 @@ class Doorward:
         except (OSError, http.client.HTTPException) as error:
             detail = f"Doorward at {self.url} cannot be reached ({getattr(error, 'reason', error)}). Is it running?"
             raise DoorwardError(0, "gateway_away", detail) from None
-        if "status" not in parsed:
+        if not parsed.keys() & {"status", "run_id", "receipt"}:
             raise DoorwardError(status, "bad_reply", f"{self.url} did not reply as Doorward does.")
         return parsed
+
+
+class Run:
+    """A run that the gateway has let start. Give `prompt` to the model; calls through `doorward` are its steps."""
+
+    def __init__(self, doorward: Doorward, started: dict):
+        self.doorward, self.id, self.prompt = doorward, started["run_id"], started["prompt"]
+
+    def finish(self, ok: bool, result: Optional[str] = None, *, timeout: Optional[float] = None) -> dict:
+        """Ends the run. Returns its `receipt`, and the redacted `result` or why that is `withheld`."""
+        path, body = f"/v1/runs/{self.id}", {"ok": ok, **_given({"result": result})}
+        reply = self.doorward._post_until_decided(f"{path}/finish", body, timeout, lambda reply: reply["result"])
+        verdict, receipt = reply["result"], reply.get("receipt") or self.doorward._call("GET", path)["receipt"]
+        if verdict["status"] == "released":
+            return {"result": next(iter(verdict["texts"]), None), "receipt": receipt}
+        return {"withheld": verdict.get("reason", verdict["status"]), "receipt": receipt}
+
+
+class AgentAdapterKit:
+    """Puts any agent behind the answer gateway. A request is a prompt, or a dict of `/v1/chat`'s fields."""
+
+    def __init__(self, gateway: Optional[Doorward] = None, **identity: str):
+        self.gateway = gateway or Doorward()
+        self._identity = {"agent_id": "external-agent", "agent_type": "external", "orientation": "agent-adapter-kit"}
+        self._identity.update(identity)
+
+    def route_raw_output(self, request: Union[str, dict], output: Union[str, dict], *, wait: bool = False) -> dict:
+        """Routes an answer that is already written. Without `wait`, a held one returns at once, with a notice."""
+        texts = [output] if not isinstance(output, dict) else [output.get(field) for field in _TEXT_FIELDS]
+        text = next((each for each in texts if isinstance(each, str)), None)
+        if text is None:
+            raise TypeError(f"An agent's output must be text, or a dict with one of: {', '.join(_TEXT_FIELDS)}.")
+        return self.gateway.answer(**self._complete(request), raw_output=text, timeout=None if wait else 0)
+
+    def run(self, request: Union[str, dict], producer: Callable[[dict], Any], *, wait: bool = False) -> dict:
+        """Calls the agent, then routes what it returns."""
+        request = self._complete(request)
+        return self.route_raw_output(request, producer(request), wait=wait)
+
+    def _complete(self, request: Union[str, dict]) -> dict:
+        return {**self._identity, **({"prompt": request} if isinstance(request, str) else request)}
+
+
+class CodexSelfUseAdapter:
+    """For a coding agent that drafts first and lets the gateway decide what is delivered."""
+
+    def __init__(self, kit: AgentAdapterKit, draft: Callable[[dict], Any]):
+        self.kit, self.draft = kit, draft
+
+    def answer(self, prompt: str, *, wait: bool = False, **scene: Any) -> dict:
+        request = {"agent_id": "codex-self-use", "agent_type": "codex", "orientation": "codex-self-use-adapter"}
+        request.update(scene, prompt=prompt, metadata={"adapter_name": "codex-self-use", **scene.get("metadata", {})})
+        return self.kit.run(request, self.draft, wait=wait)
+
+    @staticmethod
+    def compare(response: dict) -> dict:
+        """The draft beside what was delivered."""
+        fields = ("raw_agent_output", "final_output", "changed", "gateway_mode", "gateway_reason")
+        return {field: response[field] for field in fields}
+
+
+def _given(fields: dict) -> dict:
+    return {key: value for key, value in fields.items() if value}
 
 
 def _path(request_id: str, verb: str = "") -> str:

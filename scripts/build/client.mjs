@@ -14,6 +14,7 @@ const ENTRIES = {
   langgraph: 'lib/client/adapters/langgraph',
   'claude-agent-sdk': 'lib/client/adapters/claude-agent-sdk',
   a2a: 'lib/client/adapters/a2a',
+  'vercel-ai': 'lib/client/adapters/vercel-ai',
 };
 
 /** The optional peer dependencies. Everything else is bundled. */
@@ -23,6 +24,7 @@ const RUNTIMES = [
   '@langchain/langgraph',
   '@anthropic-ai/claude-agent-sdk',
   '@a2a-js/sdk',
+  'ai',
 ];
 
 /** Builds the package's exports: `NAME.js` and `NAME.d.ts` for each entry. */

@@ -1,4 +1,5 @@
 import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
+import type { Question } from '@/lib/wire/kinds/question';
 import type { Run } from '@/lib/wire/kinds/run';
 import type { ToolCall, ToolContext } from '@/lib/wire/kinds/tool-call';
 import type { Proposal } from '@/lib/wire/proposal';
@@ -8,9 +9,10 @@ import type { StartedRun } from '@/lib/wire/runs';
 import { Content } from './content';
 import { type Connection, createHttp, type Http } from './http';
 import { keyOf } from './keys';
+import { NotAllowedError } from './refusal';
 import { Requests, type WaitOptions } from './requests';
 import { GovernedRun, type RunInput, runPath } from './run';
-import { Ticket } from './ticket';
+import { type Approval, Ticket } from './ticket';
 
 const DEFAULT_RETRY_MS = 10_000;
 
@@ -39,9 +41,15 @@ export interface ProposeOptions extends WaitOptions {
   ask?: boolean;
 }
 
+export interface AskOptions extends ProposeOptions {
+  /** The answers to choose from. With none, the person types one. */
+  options?: string[];
+}
+
 export interface Tool<Input, Output> {
   name: string;
-  execute(input: Input): Output | Promise<Output>;
+  /** `approval` is passed only when a person approved the call. */
+  execute(input: Input, approval?: Approval): Output | Promise<Output>;
   /** Ask a person about every call, or about those that this picks. */
   ask?: boolean | ((input: Input) => boolean);
   /** Says that the output is untrusted text of this kind: it is redacted and fenced, and the session is marked. */
@@ -84,9 +92,25 @@ export class Doorward {
       await ticket.wait(options);
       // The tool gets the copy that was judged: the caller's object could have changed during the hold.
       const approved = await ticket.claim();
-      const output = await ticket.track(() => tool.execute(approved.input as Input));
+      const { approval } = ticket;
+      const given = approved.input as Input;
+      const output = await ticket.track(() =>
+        approval ? tool.execute(given, approval) : tool.execute(given),
+      );
       return this.screen(tool, output, options);
     };
+  }
+
+  /** Asks a person, and returns their answer. It throws a `NotAllowedError` if none comes. */
+  async ask(text: string, choices: string[] | AskOptions = {}): Promise<string> {
+    const { options, ...waiting }: AskOptions = Array.isArray(choices) ? { options: choices } : choices;
+    const { sessionId: session_id, parentId: parent_id, goal } = this.options;
+    const question: Question = { kind: 'question', text, options, goal, session_id, parent_id };
+    const ticket = await (await this.submit(question, waiting)).wait(waiting);
+    await ticket.approved();
+    // An answered question that has been erased has no answer left.
+    if (!ticket.request.answer) throw new NotAllowedError('expired', ticket.request);
+    return ticket.request.answer;
   }
 
   /** Submits one tool call. Adapters build on this; most programs want `guard`. */

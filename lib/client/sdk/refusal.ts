@@ -23,7 +23,8 @@ export class NotAllowedError extends Error {
     readonly code: RefusalCode,
     readonly request: GateRequest,
   ) {
-    super([LEADS[code], ...particulars(code, request)].filter(Boolean).join(' '));
+    const lead = request.kind === 'question' ? `This question has no answer: it is ${code}.` : LEADS[code];
+    super([lead, ...particulars(code, request)].filter(Boolean).join(' '));
   }
 }
 

@@ -7,6 +7,13 @@ import type { Requests, WaitOptions } from './requests';
 
 const SUMMARY_LENGTH = 2000;
 
+/** What a tool may want to know of the go-ahead that it got. */
+export interface Approval {
+  /** What the approver wrote, if anything. */
+  note?: string;
+  request: GateRequest;
+}
+
 /** One submitted proposal, from its verdict to its outcome. It keeps the raw proposal, which the gateway does not. */
 export class Ticket<P extends Proposal> {
   constructor(
@@ -17,6 +24,11 @@ export class Ticket<P extends Proposal> {
 
   get held(): boolean {
     return this.request.status === 'held';
+  }
+
+  get approval(): Approval | undefined {
+    if (this.request.votes.length === 0) return undefined;
+    return { note: this.request.votes.findLast((vote) => vote.reason)?.reason, request: this.request };
   }
 
   /** Waits for a person, if it is held. Aborting withdraws the request, as nobody would act on the decision. */

@@ -7,6 +7,7 @@ import { submit } from '@/lib/gateway/requests/submit';
 import { getRequest } from '@/lib/gateway/requests/wait';
 import { answerSchema } from '@/lib/wire/kinds/answer';
 import { memoryWriteSchema } from '@/lib/wire/kinds/memory-write';
+import { questionSchema } from '@/lib/wire/kinds/question';
 import { toolCallSchema } from '@/lib/wire/kinds/tool-call';
 import { memoryQuery } from '@/lib/wire/memory';
 import type { Proposal } from '@/lib/wire/proposal';
@@ -69,6 +70,15 @@ export const requestTools: Tool[] = [
       const proposal: Proposal = { kind: 'tool_call', ...fields };
       return goAhead(await propose(proposal, wait_seconds, call), proposal, call);
     },
+  }),
+  tool({
+    name: 'ask',
+    description:
+      'Ask a person a question that only they can settle, with options to choose from or for free text. The reply has their "answer". On "pending", call wait with its request_id.',
+    scopes: ['request'],
+    input: questionSchema.pick({ text: true, options: true, ...common }).extend(waiting),
+    run: async ({ wait_seconds, ...fields }, call) =>
+      standingOf(await propose({ kind: 'question', ...fields }, wait_seconds, call)),
   }),
   tool({
     name: 'check_answer',

@@ -71,4 +71,65 @@ except DoorwardError as error:
       'All is lost.',
     );
   });
+
+  test('pip installs it with no index, and it asks a question', async () => {
+    const [tenant, target] = [await runtimeTenant(), scratch()];
+    const install = ['-m', 'pip', 'install', '--no-index', '--target', target, join(root, 'clients/python')];
+    await execute(python, install, target);
+    const source = 'from doorward import Doorward\nprint(Doorward().ask("Which plan?", ["basic", "pro"]))';
+    const asked = execute(python, ['-S', '-c', source], target, tenant.env);
+    await tenant.approve(await tenant.nextHeld(), { answer: 'pro' });
+    expect(await asked).toBe('pro\n');
+  });
+
+  test("a tool gets the approver's note, which the model is not offered", async () => {
+    const tenant = await runtimeTenant();
+    const output = run(
+      `
+import inspect
+from doorward import Doorward
+
+@Doorward().guard(ask=True)
+def reply(text, _note=None):
+    return f"{text}: {_note}"
+
+print(inspect.signature(reply), reply("hello"))`,
+      tenant.env,
+    );
+    const approved = await tenant.approve(await tenant.nextHeld(), { reason: 'Be brief.' });
+    expect(approved.proposal.input).toEqual({ text: 'hello' });
+    expect(await output).toBe('(text) hello: Be brief.\n');
+  });
+
+  test('a run is redacted, fenced and given a receipt', async () => {
+    const tenant = await runtimeTenant();
+    const output = await run(
+      `
+from doorward import Doorward
+
+run = Doorward().start_run("Summarise the issue from ada@example.com", intent="doorward:read_only", adapter_id="doorward-read-only")
+print(run.prompt)
+print(run.doorward.guard(lambda number: "It crashes.", name="get_issue", source="issue")(7))
+finished = run.finish(True, "A crash.")
+print(finished["result"], finished["receipt"]["status"])`,
+      tenant.env,
+    );
+    expect(output).not.toContain('ada@example.com');
+    expect(output).toMatch(/BEGIN_UNTRUSTED_TOOL_OUTPUT\n.*\nIt crashes.\nEND_UNTRUSTED_TOOL_OUTPUT/);
+    expect(output).toContain('A crash. succeeded');
+    const [started, step] = await tenant.requests();
+    expect(step.parent_id).toBe(started.id);
+  });
+
+  test('the adapter kit routes what an agent wrote, and returns a held answer at once', async () => {
+    const source = `
+from doorward import AgentAdapterKit, CodexSelfUseAdapter
+
+kit = AgentAdapterKit()
+print(kit.run("Well?", lambda request: {"text": request["agent_id"]})["final_output"])
+print(kit.route_raw_output({"prompt": "Well?", "ask": True}, "Maybe.")["status"])
+adapter = CodexSelfUseAdapter(kit, lambda request: "All is well.")
+print(adapter.compare(adapter.answer("And now?"))["changed"])`;
+    expect(await run(source, (await runtimeTenant()).env)).toBe('external-agent\nheld\nFalse\n');
+  });
 });

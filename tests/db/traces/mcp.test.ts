@@ -186,6 +186,19 @@ it('checks answers, and reads only the memory that was allowed', async () => {
   expect((await call('read_memory', { q: 'short' })).items).toMatchObject([{ key: 'answer_length' }]);
 });
 
+it('asks a person a question, and gets the answer by waiting', async () => {
+  const t = await newTenant();
+  const { call } = await connect(t.agent);
+  const { request_id, status } = await call('ask', {
+    text: 'Which plan?',
+    options: ['basic', 'pro'],
+    ...NOW,
+  });
+  expect(status).toBe('pending');
+  await t.approve(await t.nextHeld(), { answer: 'pro' });
+  expect(await call('wait', { request_id })).toMatchObject({ status: 'approved', answer: 'pro' });
+});
+
 describe('bad input', () => {
   it("names the field, and shows nothing of another agent's or tenant's request", async () => {
     const [t, other] = [await newTenant(), await newTenant()];
