@@ -20,16 +20,16 @@ import { withdraw } from '@/lib/gateway/requests/withdraw';
 import { changeRole } from '@/lib/gateway/team/members';
 import { bash, newTenant, ownerQuery } from '../../support/app';
 import { member } from '../team/support';
-import { Model, POLICIES } from './model';
+import { isOpen, Model, POLICIES } from './model';
 
 const IS_LONG = process.env.TEST_MODEL_STEPS !== undefined;
-const STEPS_EACH = IS_LONG ? 40 : 10;
-const HISTORIES = Math.ceil(Number(process.env.TEST_MODEL_STEPS ?? 2000) / STEPS_EACH);
+const STEPS_EACH = IS_LONG ? 40 : 7;
+const HISTORIES = Math.ceil(Number(process.env.TEST_MODEL_STEPS ?? 1400) / STEPS_EACH);
 const HISTORIES_IN_A_TENANT = 100;
 
 const WEIGHTS = {
-  submit: 4,
-  approve: 8,
+  submit: 1,
+  approve: 9,
   edit: 2,
   deny: 1,
   lift: 1,
@@ -38,10 +38,10 @@ const WEIGHTS = {
   redeemOther: 1,
   withdraw: 1,
   expire: 1,
-  pause: 3,
+  pause: 2,
   resume: 4,
-  setMode: 2,
-  setPolicy: 2,
+  setMode: 4,
+  setPolicy: 4,
   revoke: 1,
   rotate: 1,
   toggleRole: 1,
@@ -50,13 +50,13 @@ const WEIGHTS = {
 const oneOf = (...values) => fc.noBias(fc.constantFrom(...values));
 const step = fc.record({
   verb: oneOf(...Object.entries(WEIGHTS).flatMap(([verb, weight]) => Array(weight).fill(verb))),
-  /** Counted back from the latest request. */
+  /** 0 is the latest open request. The others count back through all. */
   which: oneOf(0, 0, 0, 1, 2),
   command: oneOf('touch a', 'touch a', 'touch b', 'touch c', 'ls .', 'mkfifo p'),
   person: oneOf(0, 1),
   pause: oneOf('agent', 'agent', 'tenant'),
   mode: oneOf('enforce', 'enforce', 'enforce', 'warn', 'shadow'),
-  policy: oneOf(POLICIES[0], POLICIES[0], ...POLICIES),
+  policy: oneOf(POLICIES[0], POLICIES[2], ...POLICIES),
 });
 
 const documentOf = ({ touch, quorum }) => ({
@@ -94,9 +94,16 @@ async function newHistory(world, { policy, mode }) {
   const name = randomUUID();
   let key = await createKey(admin, { name, scopes: ['request'], mode });
   const agentId = key.agent_id;
-  const agent = () => actorForToken(key.token);
+  /** Signing in costs a query, so an actor is kept until a control is used. */
+  const actors = new Map();
+  const signedIn = (name, find) => actors.get(name) ?? actors.set(name, find()).get(name);
+  const agent = () => signedIn('agent', () => actorForToken(key.token));
   const vote = async (person, { id, digest }, rest) =>
-    decide(await actorForCookie(people[person].session), id, { verdict: 'approve', digest, ...rest });
+    decide(await signedIn(person, () => actorForCookie(people[person].session)), id, {
+      verdict: 'approve',
+      digest,
+      ...rest,
+    });
   const agree = async (call, expected) => expect(await statusOf(call)).toBe(expected);
   const setPause = (pause, paused) =>
     pause === 'tenant' ? pauseAll(admin, paused) : updateAgent(admin, agentId, { paused });
@@ -130,6 +137,8 @@ async function newHistory(world, { policy, mode }) {
       await getRequest(admin, request.id);
       model.expire(request);
     },
+  };
+  const controls = {
     pause: ({ pause }) => setPause(pause, true).then(() => model.pauses.add(pause)),
     resume: ({ pause }) => setPause(pause, false).then(() => model.resume(pause)),
     setMode: ({ mode }) => updateAgent(admin, agentId, { mode }).then(() => Object.assign(model, { mode })),
@@ -141,7 +150,7 @@ async function newHistory(world, { policy, mode }) {
     async revoke() {
       await revokeKey(admin, key.id);
       model.revoke();
-      await agree(agent(), 401);
+      await agree(actorForToken(key.token), 401);
       key = await createKey(admin, { name, scopes: ['request'] });
     },
     async rotate() {
@@ -149,6 +158,8 @@ async function newHistory(world, { policy, mode }) {
     },
     toggleRole: ({ person }) => changeRole(admin, people[person].id, model.toggleRole(person)),
   };
+  for (const [name, control] of Object.entries(controls))
+    verbs[name] = (rolled) => control(rolled).then(() => actors.clear());
   await verbs.setPolicy({ policy });
   world.models.push(model);
   return { model, verbs, agentId };
@@ -205,13 +216,19 @@ test('random histories of requests and controls keep every promise', {
   const steps = fc.array(step, { minLength: STEPS_EACH, maxLength: STEPS_EACH });
   const property = fc.asyncProperty(steps, async ([first, ...rest]) => {
     if (world.models.length === HISTORIES_IN_A_TENANT) world = await checkRecord(world).then(newWorld);
-    const history = await newHistory(world, first);
+    const history = await newHistory(world, { ...first, policy: POLICIES[first.which === 0 ? 0 : 1] });
     const { model, verbs } = history;
     // Only a pause can hold what a mode lets through, so such an agent begins paused.
     if (first.mode !== 'enforce') await verbs.pause(first);
-    for (const { verb, which, ...rolled } of [{ ...first, verb: 'submit' }, ...rest]) {
+    for (const rolled of [first, ...rest]) {
       const before = model.requests.map(({ status }) => status);
-      await verbs[verb]({ ...rolled, request: model.requests.at(-1 - (which % model.requests.length)) });
+      const { which } = rolled;
+      const request =
+        which === 0
+          ? model.requests.findLast(isOpen)
+          : model.requests.at(-1 - ((which - 1) % model.requests.length));
+      const verb = request ? rolled.verb : 'submit';
+      await verbs[verb]({ ...rolled, request });
       await checkPromises(world, history);
       for (const [index, { status }] of model.requests.entries())
         if (status !== before[index]) reached.add(`${verb}: ${status}`);
@@ -224,7 +241,14 @@ test('random histories of requests and controls keep every promise', {
   expect([...reached]).toEqual(
     expect.arrayContaining([
       ...['submit: allowed', 'submit: blocked', 'submit: held', 'deny: denied', 'edit: approved'],
-      ...['approve: approved', 'approve: blocked', 'redeem: redeemed', 'resume: allowed', 'resume: blocked'],
+      ...[
+        'approve: approved',
+        'approve: blocked',
+        'redeem: redeemed',
+        'redeem: blocked',
+        'resume: allowed',
+        'resume: blocked',
+      ],
       ...['revoke: withdrawn', 'withdraw: withdrawn', 'expire: expired'],
     ]),
   );

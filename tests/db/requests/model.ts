@@ -11,7 +11,7 @@ export const POLICIES = [
   { touch: 'ALLOW', quorum: 1 },
 ];
 
-const isOpen = ({ status }) => status === 'held' || status === 'approved';
+export const isOpen = ({ status }) => status === 'held' || status === 'approved';
 
 export class Model {
   requests = [];
