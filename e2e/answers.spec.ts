@@ -47,6 +47,18 @@ test('an edited answer is what the agent gets', async ({ page, tenant }) => {
   await page.getByLabel('Answer', { exact: true }).fill('Second draft.');
   await approve(page);
   expect((await tenant.agent.get(`/v1/chat/${request_id}?wait=30`)).final_output).toBe('Second draft.');
+  await expect(page.getByRole('region', { name: 'How it was judged' }).getByText('Edited', { exact: true })).toBeVisible();
+});
+
+test('an answer is released without the memory that came with it', async ({ page, tenant }) => {
+  const raw_output = "Done. I'll remember this forever.";
+  const { request_id } = await tenant.agent.post('/v1/chat', { prompt: 'Well?', raw_output });
+  await page.goto(`/requests/${request_id}`);
+  await page.getByRole('button', { name: /^Edit/ }).click();
+  await page.getByLabel('Release the answer only').check();
+  await approve(page);
+  expect((await tenant.agent.get(`/v1/chat/${request_id}?wait=30`)).final_output).toBe(raw_output);
+  expect((await tenant.agent.get('/v1/memory')).items).toEqual([]);
 });
 
 test('the Chat page shows markup as text, shaping as a diff, and a held answer once released', async ({

@@ -1,5 +1,5 @@
 import { startClaimsApp } from '../examples/claims/app.mjs';
-import { EVIDENCE, PAYOUT, withAppKeys } from '../tests/support/apps';
+import { EVIDENCE, PAYOUT, steppedClaims, withAppKeys } from '../tests/support/apps';
 import { expectAccessible } from './support/axe';
 import { expect, test } from './support/fixtures';
 
@@ -34,4 +34,21 @@ test('a person sees an app, edits its payout, and then sees what the app did', a
   } finally {
     await app.close();
   }
+});
+
+test('after an app restarts, its hold says that the frame has moved on, and its replay is still there', async ({ page, tenant }) => {
+  const app = await steppedClaims(tenant);
+  const { requestId } = await app.ask(PAYOUT);
+  await page.goto(`/requests/${requestId}`);
+  await expect(page.getByRole('figure', { name: 'Frame before' })).toBeVisible();
+  const screen = structuredClone(app.desk.screen());
+  screen.state.claim.amount = 100;
+  await app.publish({ ...screen, sessionId: 'restarted' });
+  await expect(page.getByText('The app has moved on')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Preconditions now' })).toContainText('Failed');
+
+  await page.goto('/apps');
+  const link = page.getByRole('link', { name: 'Download replay' });
+  await expect(link).toHaveAttribute('href', /sessionId=/);
+  expect((await tenant.admin.get(await link.getAttribute('href'))).replay.actions).toMatchObject([{ requestId }]);
 });

@@ -1,8 +1,10 @@
 'use client';
 
-import { Eye, Hourglass, Users } from 'lucide-react';
+import { Eye, Hourglass, Pause, Users } from 'lucide-react';
 import { useState } from 'react';
 import { formatTime, MarkedText, Notice, RelativeTime } from '@/components/ui';
+import { PAUSED_RULE } from '@/lib/core/vocabulary';
+import { isRedeemable } from '@/lib/wire/proposal';
 import type { GateRequest, Routing } from '@/lib/wire/request';
 import { wouldHave } from './describe';
 import { approvalsOf } from './progress';
@@ -53,6 +55,9 @@ export function Notices({ request }: { request: GateRequest }) {
         <Notice tone="warn" title="This request was edited after you opened it">
           Read it again before you decide.
         </Notice>
+      )}
+      {held && isRedeemable(request.kind) && request.findings.some(({ rule_id }) => rule_id === PAUSED_RULE) && (
+        <Notice icon={Pause}>Even once approved, this runs only after the agent is resumed.</Notice>
       )}
       {given?.reason && (
         <Notice title={`${given.name}'s reason`}>

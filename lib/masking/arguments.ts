@@ -142,7 +142,7 @@ const LEADS: Lead[] = [
 const URL_PASSWORD =
   /(:\/\/[^\s/:@'"`;|<>]{0,200}:)([^\s/'"`;|<>]{1,500}|(?<!\/[A-Za-z]:|\[[\da-f]{0,4}:)(?!\d{1,5}\/|[${])[^\s@'"`;|<>]{1,500})@/g;
 /** A token in the user's place. What has a dot could be a host's name, put there to mislead, and stays in view. */
-const URL_TOKEN = /(\bhttps?:\/\/)((?=[\w-]{0,100}\d|[\w-]{20})[\w-]{8,500})(?::(?:x-oauth-basic)?)?@/g;
+const URL_TOKEN = /(\bhttps?:\/\/)((?=[\w+=-]{0,100}\d|[\w+=-]{20})[\w+=-]{8,500})(?::(?:x-oauth-basic)?)?@/g;
 
 /** Secrets that are known by where they stand: after a flag or a telling phrase, or in a URL. */
 export function findArguments(text: string, ranges: Range[]): void {

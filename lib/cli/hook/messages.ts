@@ -100,6 +100,9 @@ export const replaced = (request: GateRequest, call: { tool: string; input: Json
     `Call ${call.tool}${call.cwd ? ` in ${call.cwd}` : ''} with exactly this input, and it runs once:\n${JSON.stringify(call.input)}`,
   );
 
+export const unspent = (cause: string) =>
+  joined('This call has not run, though a person approved it in Doorward.', sentence(cause), NO_WAY_AROUND);
+
 export const failed = (cause: string) =>
   `Doorward could not judge this call, so it has not run. ${sentence(cause)} Tell the user: "doorward doctor" says what is wrong.`;
 

@@ -112,7 +112,7 @@ async function spend(
       note: editedInput ? say.edited(request, editedInput) : say.approved(request),
     };
   if (result.request.status === 'approved')
-    return { refusal: say.failed(result.cause ?? 'The approval was refused.') };
+    return { refusal: say.unspent(result.cause ?? 'The approval was refused.') };
   return say.answerTo(result.request);
 }
 

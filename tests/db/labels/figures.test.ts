@@ -110,7 +110,7 @@ it('counts interruptions, approvals and those too quick to have been read', asyn
   const votes = { decided: 3, approved: 2, quick: 1, approval_rate: 2 / 3 };
   expect(figures).toMatchObject({ actions: 10, interruptions_per_100: 30, escalation_rate: 0.4, ...votes });
   expect(figures.median_seconds).toBeGreaterThanOrEqual(3600);
-  expect(figures.people).toMatchObject([{ name: 'operator', ...votes }]);
+  expect(figures.people).toMatchObject([{ name: 'admin', ...votes }]);
   expect(figures.rules).toMatchObject([{ rule_id: held[0].findings[0].rule_id, ...votes }]);
   expect(figures.quick_approvals).toMatchObject([{ request_id: held[1].id }]);
   expect(figures.days).toHaveLength(7);
