@@ -47,7 +47,9 @@ test('an edited answer is what the agent gets', async ({ page, tenant }) => {
   await page.getByLabel('Answer', { exact: true }).fill('Second draft.');
   await approve(page);
   expect((await tenant.agent.get(`/v1/chat/${request_id}?wait=30`)).final_output).toBe('Second draft.');
-  await expect(page.getByRole('region', { name: 'How it was judged' }).getByText('Edited', { exact: true })).toBeVisible();
+  await expect(
+    page.getByRole('region', { name: 'How it was judged' }).getByText('Edited', { exact: true }),
+  ).toBeVisible();
 });
 
 test('an answer is released without the memory that came with it', async ({ page, tenant }) => {

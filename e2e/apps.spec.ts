@@ -36,7 +36,10 @@ test('a person sees an app, edits its payout, and then sees what the app did', a
   }
 });
 
-test('after an app restarts, its hold says that the frame has moved on, and its replay is still there', async ({ page, tenant }) => {
+test('after an app restarts, its hold says that the frame has moved on, and its replay is still there', async ({
+  page,
+  tenant,
+}) => {
   const app = await steppedClaims(tenant);
   const { requestId } = await app.ask(PAYOUT);
   await page.goto(`/requests/${requestId}`);
@@ -50,5 +53,7 @@ test('after an app restarts, its hold says that the frame has moved on, and its 
   await page.goto('/apps');
   const link = page.getByRole('link', { name: 'Download replay' });
   await expect(link).toHaveAttribute('href', /sessionId=/);
-  expect((await tenant.admin.get(await link.getAttribute('href'))).replay.actions).toMatchObject([{ requestId }]);
+  expect((await tenant.admin.get(await link.getAttribute('href'))).replay.actions).toMatchObject([
+    { requestId },
+  ]);
 });

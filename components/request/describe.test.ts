@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { excerpt, risksOf, resultOf } from './describe';
+import { excerpt, resultOf, risksOf } from './describe';
 
 test.each([
   ['ls\nrm -r x', 'ls↵rm -r x'],

@@ -56,9 +56,11 @@ export function Notices({ request }: { request: GateRequest }) {
           Read it again before you decide.
         </Notice>
       )}
-      {held && isRedeemable(request.kind) && request.findings.some(({ rule_id }) => rule_id === PAUSED_RULE) && (
-        <Notice icon={Pause}>Even once approved, this runs only after the agent is resumed.</Notice>
-      )}
+      {held &&
+        isRedeemable(request.kind) &&
+        request.findings.some(({ rule_id }) => rule_id === PAUSED_RULE) && (
+          <Notice icon={Pause}>Even once approved, this runs only after the agent is resumed.</Notice>
+        )}
       {given?.reason && (
         <Notice title={`${given.name}'s reason`}>
           <MarkedText prose text={given.reason} />

@@ -6,7 +6,7 @@ import { actorForToken } from '@/lib/auth/key-actor';
 import { actorForCookie } from '@/lib/auth/sessions';
 import { isProblem } from '@/lib/core/errors';
 import { verifyLedger } from '@/lib/core/ledger/verify';
-import { updateAgent } from '@/lib/gateway/access/agents';
+import { updateAgent } from '@/lib/gateway/access/change-agent';
 import { createKey, revokeKey } from '@/lib/gateway/access/keys';
 import { pauseAll } from '@/lib/gateway/access/pause';
 import { rotateKey } from '@/lib/gateway/access/rotate-key';
@@ -17,7 +17,7 @@ import { redeem } from '@/lib/gateway/requests/redeem';
 import { submit } from '@/lib/gateway/requests/submit';
 import { getRequest } from '@/lib/gateway/requests/wait';
 import { withdraw } from '@/lib/gateway/requests/withdraw';
-import { changeRole } from '@/lib/gateway/team/members';
+import { changeMember } from '@/lib/gateway/team/members';
 import { bash, newTenant, ownerQuery } from '../../support/app';
 import { member } from '../team/support';
 import { isOpen, Model, POLICIES } from './model';
@@ -156,13 +156,19 @@ async function newHistory(world, { policy, mode }) {
     async rotate() {
       key = await rotateKey(admin, key.id);
     },
-    toggleRole: ({ person }) => changeRole(admin, people[person].id, model.toggleRole(person)),
+    toggleRole: ({ person }) => changeMember(admin, people[person].id, { role: model.toggleRole(person) }),
   };
   for (const [name, control] of Object.entries(controls))
     verbs[name] = (rolled) => control(rolled).then(() => actors.clear());
   await verbs.setPolicy({ policy });
   world.models.push(model);
-  return { model, verbs, agentId };
+  /** Leaves the tenant as it was found, with nothing held for later histories to carry. */
+  async function end() {
+    await revokeKey(admin, key.id);
+    if (model.pauses.has('tenant')) await pauseAll(admin, false);
+    for (const person of [...model.demoted]) await controls.toggleRole({ person });
+  }
+  return { model, verbs, agentId, end };
 }
 
 const STORED = `select r.id, r.status, r.digest, r.proposal, r.votes, r.voided_votes, p.body as latest,
@@ -233,8 +239,7 @@ test('random histories of requests and controls keep every promise', {
       for (const [index, { status }] of model.requests.entries())
         if (status !== before[index]) reached.add(`${verb}: ${status}`);
     }
-    await verbs.resume({ pause: 'tenant' });
-    for (const person of [...model.demoted]) await verbs.toggleRole({ person });
+    await history.end();
   });
   await fc.assert(property, { seed: 11, numRuns: HISTORIES, endOnFailure: true });
   await checkRecord(world);

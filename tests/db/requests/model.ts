@@ -50,7 +50,7 @@ export class Model {
   }
 
   add(id, command) {
-    const { mode, pauses, policy } = this;
+    const { mode, pauses } = this;
     const status = this.statusFor(command, mode, pauses.size > 0);
     const standing = { status, mode, wasHeld: status === 'held', forPause: pauses.size > 0 };
     this.requests.push({
@@ -58,7 +58,6 @@ export class Model {
       command,
       original: command,
       ...standing,
-      quorum: policy.quorum,
       votes: [],
       voided: 0,
     });
@@ -77,11 +76,12 @@ export class Model {
       this.voidVotes(request);
       Object.assign(request, { command, mode: 'enforce', forPause: false });
     }
-    if (request.votes.includes(person)) return 409;
+    if (request.votes.includes(person) && request.votes.length < this.policy.quorum) return 409;
     if (this.statusToday(request) === 'blocked') request.status = 'blocked';
     else {
-      request.quorum = Math.max(request.quorum, this.policy.quorum);
-      if (request.votes.push(person) >= request.quorum) request.status = 'approved';
+      // Where a lowered quorum is met already, approving again confirms it.
+      this.voidVotes(request, (voter) => voter === person);
+      if (request.votes.push(person) >= this.policy.quorum) request.status = 'approved';
     }
     return 200;
   }
@@ -118,7 +118,7 @@ export class Model {
     for (const request of this.requests.filter(({ status, forPause }) => status === 'held' && forPause)) {
       const status = this.statusToday(request);
       const mode = stricter(request.mode, this.mode);
-      Object.assign(request, { status, mode, forPause: false, quorum: this.policy.quorum });
+      Object.assign(request, { status, mode, forPause: false });
       if (status !== 'held') this.voidVotes(request);
     }
   }

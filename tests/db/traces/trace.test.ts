@@ -112,7 +112,10 @@ describe("the ledger's state in a trace", () => {
       /payload does not match/,
     ],
     [`update ledger_payloads set body = '{' where ${entry}`, /payload does not match/],
-    [`update ledger_payloads set body = null, erased_by = seq + 1 where ${entry}`, /no erasure names it/],
+    [
+      `update ledger_payloads set body = null, salt = null, erased_by = seq + 1 where ${entry}`,
+      /no erasure names it/,
+    ],
     [`delete from ledger_payloads where ${entry}`, /no erasure names it/],
     [`update ledger_entries set actor_id = 'system' where ${entry}`, /hash does not match/],
     [`update ledger_entries set signature = reverse(signature) where ${entry}`, /not signed/],
