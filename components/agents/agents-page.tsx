@@ -65,7 +65,7 @@ export function AgentsPage() {
         {(all) =>
           all.length === 0 ? (
             <Empty icon={Bot} title="No agent is connected">
-              One line connects Claude Code, Codex or Goose. Anything else can use HTTP.
+              One line connects a coding agent. Anything else can use HTTP.
             </Empty>
           ) : (
             <ul className="flex flex-col gap-3">

@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { api, useMe } from '@/components/api';
 import { FormDialog, typedIn } from '@/components/form';
 import { CopyLine, Field, Input, Segmented, Tabs } from '@/components/ui';
+import { CLIENT_NAMES } from '@/lib/core/coding-clients';
 import { MODES, type Mode } from '@/lib/core/vocabulary';
 import { MODE_HINTS, MODE_OPTIONS } from './mode';
 import { curlLine, installLine } from './snippets';
@@ -33,11 +34,11 @@ export function AgentFields({ name }: { name?: string }) {
   );
 }
 
-const CLIENTS = [
-  { value: 'claude', label: 'Claude Code', after: 'start a new Claude Code session' },
-  { value: 'codex', label: 'Codex', after: 'trust the hook with /hooks in Codex' },
-  { value: 'goose', label: 'Goose', after: 'start a new Goose session' },
-].map(({ after, ...tab }) => ({ ...tab, note: `Run this where the agent runs, then ${after}.` }));
+const CLIENTS = Object.entries(CLIENT_NAMES).map(([value, label]) => ({
+  value,
+  label,
+  note: `Run this where ${label} runs. It says what is left to do.`,
+}));
 
 export function ConnectLines({ token }: { token: string }) {
   const { server } = useMe();

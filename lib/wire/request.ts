@@ -58,6 +58,7 @@ export type UndoReport = z.infer<typeof undoReportSchema>;
 
 export const outcomeBody = z.object({
   ok: z.boolean(),
+  ran: z.boolean().optional().describe('Of a call that was left to the terminal: whether the person let it run'),
   exit_code: z.int().optional(),
   summary: z.string().optional(),
   files: fileChangesSchema.optional(),
@@ -85,6 +86,7 @@ export const routingSchema = z.object({
     .describe('E-mail addresses, `owner`, `group:NAME` or `role:ROLE`; absent is anyone'),
   not_own: z.boolean().optional().describe("The agent's owner may not approve"),
   terminal: z.boolean().optional().describe("The owner may answer in their coding client's own prompt"),
+  handed_over: z.boolean().optional().describe('It was left to that prompt'),
   escalate: z.object({ at: time, to: z.array(z.string()) }).optional(),
 });
 export type Routing = z.infer<typeof routingSchema>;
@@ -133,6 +135,7 @@ export const requestSchema = verdictSchema
     redeemed_at: time.nullable(),
     undone_at: time.nullish().describe('When `doorward undo` took back its changes to files'),
     agent_seen_at: time.nullable().describe('When the agent last asked about it while it was held'),
+    handed_to_terminal: z.boolean().optional().describe("It was withdrawn for the client's own prompt, which is no approval"),
     lifted: z.boolean().describe('The denial no longer answers retries'),
     erased: z.boolean(),
     receipt: receiptSchema,

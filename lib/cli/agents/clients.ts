@@ -1,11 +1,16 @@
+import type { CLIENT_NAMES } from '@/lib/core/coding-clients';
 import { claude } from './claude';
 import type { CodingClient } from './client';
 import { codex } from './codex';
+import { copilot } from './copilot';
+import { cursor } from './cursor';
+import { gemini } from './gemini';
 import { goose } from './goose';
+import { opencode } from './opencode';
 
-export const CODING_CLIENTS = { claude, codex, goose } satisfies Record<string, CodingClient>;
+export const CODING_CLIENTS = { claude, codex, gemini, copilot, opencode, cursor, goose } satisfies Record<Client, CodingClient>;
 
-export type Client = keyof typeof CODING_CLIENTS;
+export type Client = keyof typeof CLIENT_NAMES;
 export const CLIENTS = Object.keys(CODING_CLIENTS) as Client[];
 
 /** How long a client lets the `pre` hook run: as long as a hold lasts by default. */

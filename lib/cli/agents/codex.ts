@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { CLIENT_NAMES } from '@/lib/core/coding-clients';
 import { pointerTo, valueAt } from '@/lib/core/json';
 import { sleep } from '@/lib/core/retry';
 import { lastLines } from '../files';
@@ -18,7 +19,8 @@ import {
 
 const TRANSCRIPT_BYTES = 1 << 20;
 
-const ADMIN_FILE = '/etc/codex/requirements.toml';
+const ADMIN_FOLDER = process.platform === 'win32' ? 'C:\\ProgramData\\OpenAI\\Codex' : '/etc/codex';
+const ADMIN_FILE = join(ADMIN_FOLDER, 'requirements.toml');
 
 const userFolder = (env: Env) => env.CODEX_HOME || join(homeFolder(env), '.codex');
 
@@ -34,7 +36,7 @@ async function loggedExitCode(transcript: string, callId: string): Promise<numbe
 }
 
 export const codex: CodingClient = {
-  name: 'Codex',
+  name: CLIENT_NAMES.codex,
 
   readEvent: usualEvent,
   readToolUse: usualToolUse,
@@ -53,6 +55,7 @@ export const codex: CodingClient = {
   hooksFile: (env, project) => join(project ? join(project, '.codex') : userFolder(env), 'hooks.json'),
   events: USUAL_EVENTS,
   entry: usualEntry,
+  admin: { file: ADMIN_FILE, needs: { features: { hooks: true }, hooks: { managed_dir: ADMIN_FOLDER } } },
   afterChange: 'The hooks have changed, so trust them again with /hooks.',
 
   shellEvent: usualShellEvent,

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import { isRecord, type JsonObject } from '@/lib/core/json';
 import type { OutcomeBody } from '@/lib/wire/request';
 import type { Answer, EventFacts, HookToInstall, Payload, Phase, ToolUse } from './client';
-import { commandLine } from './command-line';
 
 export const textOrNothing = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
 
@@ -41,6 +40,48 @@ export const usualShellEvent = (event: string, command: string, cwd: string): Pa
 export const filesUnder = (folder: string | undefined, ...names: string[]): string[] =>
   folder ? names.map((name) => resolve(folder, name)) : [];
 
+/** The folder of a client's admin-level settings: Linux's, or its name on macOS and under Windows' ProgramData. */
+export function adminFolder(linux: string, mac: string, windows: string): string {
+  if (process.platform === 'darwin') return `/Library/Application Support/${mac}`;
+  return process.platform === 'win32' ? `C:\\ProgramData\\${windows}` : linux;
+}
+
+/** A client's own tools: the name that the judges know each by, and theirs for its arguments. */
+export type ToolNames = Record<string, [tool: string, argumentNames?: Record<string, string>]>;
+
+const namesOf = (names: ToolNames, tool: unknown) =>
+  typeof tool === 'string' && Object.hasOwn(names, tool) ? names[tool] : undefined;
+
+/** An argument that already has one of the new names is dropped: the client ignores it, and it would mislead. */
+function renamed(input: JsonObject, pairs: [from: string, to: string][]): JsonObject {
+  const [newNames, taken] = [new Map(pairs), pairs.map(([, to]) => to)];
+  return Object.fromEntries(
+    Object.entries(input).flatMap(([key, value]) => (taken.includes(key) ? [] : [[newNames.get(key) ?? key, value]])),
+  );
+}
+
+export function underKnownNames(names: ToolNames, use: ToolUse): ToolUse {
+  const [tool = use.tool, argumentNames = {}] = namesOf(names, use.tool) ?? [];
+  return { ...use, tool, input: renamed(use.input, Object.entries(argumentNames)) };
+}
+
+/** A person's edit, as the client's own tool takes it. */
+export function underOwnNames(names: ToolNames, { tool_name }: Payload, edit: JsonObject | undefined) {
+  const pairs = Object.entries(namesOf(names, tool_name)?.[1] ?? {});
+  return edit && renamed(edit, pairs.map(([own, known]) => [known, own]));
+}
+
+/** The number in the last match, since a command's own output comes before the client's account of it. */
+export function lastNumberIn(text: unknown, pattern: RegExp): number | undefined {
+  const found = typeof text === 'string' ? [...text.matchAll(pattern)].at(-1)?.[1] : undefined;
+  return found === undefined ? undefined : Number(found);
+}
+
+export const outcomeOf = (exitCode: number | undefined, failed = false): OutcomeBody => ({
+  ok: !failed && !exitCode,
+  exit_code: exitCode,
+});
+
 export function exitCodeIn({ tool_response, error }: Payload): number | undefined {
   const response = isRecord(tool_response) ? tool_response : {};
   const inError = /^Exit code (-?\d+)/.exec(String(error))?.[1];
@@ -64,8 +105,9 @@ export function usualOutcome(payload: Payload, use: ToolUse, code = exitCodeIn(p
 export const blocking = ({ refusal }: Answer) =>
   refusal ? { decision: 'block', reason: refusal } : undefined;
 
-function toolDecision({ refusal, approved, editedInput, note }: Answer) {
+function toolDecision({ refusal, question, approved, editedInput, note }: Answer) {
   if (refusal) return { permissionDecision: 'deny', permissionDecisionReason: refusal };
+  if (question) return { permissionDecision: 'ask', permissionDecisionReason: question };
   const allows = editedInput || approved;
   if (!allows && !note) return undefined;
   return {
@@ -94,10 +136,10 @@ export function usualReply(
   return Object.values(reply).some(Boolean) ? reply : undefined;
 }
 
-export function usualEntry({ event, phase, words, timeoutSeconds }: HookToInstall) {
+export function usualEntry({ event, phase, command, timeoutSeconds }: HookToInstall) {
   const handler = {
     type: 'command',
-    command: commandLine(words),
+    command,
     timeout: timeoutSeconds,
     ...(phase === 'pre' && { onFailure: 'block', statusMessage: 'Asking Doorward' }),
   };

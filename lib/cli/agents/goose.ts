@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { CLIENT_NAMES } from '@/lib/core/coding-clients';
 import { pointerTo, valueAt } from '@/lib/core/json';
 import { configHome, homeFolder } from '../folders';
 import type { CodingClient } from './client';
-import { commandLine } from './command-line';
 import {
   blocking,
   filesUnder,
@@ -18,7 +18,7 @@ const SETTINGS = join('.config', 'goose', 'settings.json');
 const CONFIG_UNDER_ROOT = join('config', 'config.yaml');
 
 export const goose: CodingClient = {
-  name: 'Goose',
+  name: CLIENT_NAMES.goose,
 
   readEvent: usualEvent,
   // The input is left out for a tool that takes no arguments.
@@ -31,11 +31,11 @@ export const goose: CodingClient = {
     join(project ?? (env.GOOSE_PATH_ROOT || homeFolder(env)), PLUGIN, 'hooks', 'hooks.json'),
   events: { ...USUAL_EVENTS, PostToolUseFailure: 'post' },
   // No matcher: `*` would switch the entry off.
-  entry: ({ phase, words, timeoutSeconds }) => ({
+  entry: ({ phase, command, timeoutSeconds }) => ({
     hooks: [
       {
         type: 'command',
-        command: commandLine(words),
+        command,
         timeout: timeoutSeconds,
         ...(phase === 'pre' && { on_failure: 'block' }),
       },

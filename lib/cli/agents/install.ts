@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Mode } from '@/lib/core/vocabulary';
 import type { Me } from '@/lib/wire/access';
 import { parseCommand, wholeNumber } from '../args';
@@ -13,7 +11,8 @@ import { keyFolder } from '../hook/state';
 import { paint, print, warn } from '../terminal';
 import { announceHooks } from './announce';
 import { CODING_CLIENTS, HOOK_TIMEOUT_SECONDS } from './clients';
-import { obstaclesFor, readSettings, withHooks, withoutHooks, writeSettings } from './settings';
+import { installManaged, managedClients } from './managed';
+import { obstaclesFor, readSettings, withHooks, withoutHooks, writeCompanions, writeSettings } from './settings';
 import { targetFlags, targetFrom } from './target';
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -45,13 +44,26 @@ async function usualTimeout(): Promise<number> {
   return seconds > 30 ? Math.ceil(seconds) : HOOK_TIMEOUT_SECONDS;
 }
 
+/** With `--managed`, a key is for whoever runs the command: admin-level files can be read by all. */
+function keepOwnKey(clients: string[], connection: Connection): void {
+  const credentials = readCredentials();
+  const others = credentials.agents.filter(({ client, project }) => project || !clients.includes(client));
+  writeCredentials({ ...credentials, agents: [...others, ...clients.map((client) => ({ client, ...connection }))] });
+  print(`The key is kept in ${credentialsPath()}, for this user alone.`);
+}
+
 export async function run(args: string[]): Promise<number> {
   const { values } = parseCommand(args, { ...targetFlags, ...connectionFlags, timeout: { type: 'string' } });
+  const chosenTimeout = values.timeout ? wholeNumber('--timeout', values.timeout, 2, 7 * 86_400) : undefined;
+  if (values.managed) {
+    const clients = managedClients(values);
+    const url = values.url && serverUrl(values.url);
+    if (values.token !== undefined) keepOwnKey(clients, { url: url || DEFAULT_URL, token: keyText(values.token) });
+    return installManaged(clients, values.root, { timeout: chosenTimeout, url });
+  }
   const { client, project, path, companions, scope, owns } = targetFrom(values);
-  const { name, afterChange } = CODING_CLIENTS[client];
-  const timeout = values.timeout
-    ? wholeNumber('--timeout', values.timeout, 2, 7 * 86_400)
-    : await usualTimeout();
+  const { name, afterChange, needsTrust } = CODING_CLIENTS[client];
+  const timeout = chosenTimeout ?? (await usualTimeout());
 
   const credentials = readCredentials();
   const known = credentials.agents.find(owns);
@@ -62,16 +74,13 @@ export async function run(args: string[]): Promise<number> {
   const connection = { url, token: keyText(token) };
 
   const before = readSettings(path);
-  const after = withHooks(before, client, timeout);
+  const after = withHooks(before, client, timeout, { scope: project ? 'project' : 'user' });
   const agent = await introduce(connection);
   const others = credentials.agents.filter((key) => !owns(key));
   writeCredentials({ ...credentials, agents: [...others, { client, project, ...connection }] });
   const changed = JSON.stringify(after) !== JSON.stringify(before);
   if (changed) writeSettings(path, after);
-  for (const [file, text] of Object.entries(companions)) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  }
+  writeCompanions(companions);
   // The first call says the same, so a failure here loses nothing.
   if (agent) await announceHooks(connection, client);
 
@@ -81,6 +90,8 @@ export async function run(args: string[]): Promise<number> {
   if (agent) print(`  Agent  ${agent.name}, in ${agent.mode} mode: ${MODE_NOTES[agent.mode]}`);
 
   const steps = obstaclesFor(client, project);
+  if (needsTrust === 'always' || (needsTrust && project))
+    steps.push(`Trust the folder when ${name} asks: until then it skips these hooks.`);
   if (afterChange && changed && withoutHooks(before) !== before) steps.push(afterChange);
   if (changed) steps.push(`Restart ${name} if it is running.`);
   if (changed && project) steps.push('The hooks name paths on this machine: leave them out of your commits.');

@@ -10,13 +10,13 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { parse as parseToml } from 'smol-toml';
+import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { readIfPresent } from '../files';
 import { ownProgram } from '../program';
-import type { Phase, Settings } from './client';
+import type { Phase, Scope, Settings } from './client';
 import { type Client, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin } from './clients';
 import { commandLine } from './command-line';
 
@@ -27,22 +27,37 @@ type Group = Record<string, unknown> & { hooks: unknown[] };
 
 export const hookProgram = () => commandLine(ownProgram());
 
-function entryFor(client: Client, event: string, phase: Phase, timeout: number) {
+export interface HookOptions {
+  scope?: Scope;
+  timeout?: number;
+  /** The one server that managed hooks ask. */
+  url?: string;
+}
+
+/** The line that a client runs. A managed one serves every user of the machine, so it may name nothing of one. */
+function hookCommand(client: Client, phase: Phase, { scope, timeout = HOOK_TIMEOUT_SECONDS, url }: HookOptions) {
   const words = [...ownProgram(), 'hook', phase, '--client', client];
+  if (scope === 'managed') words.push('--managed', ...(url ? ['--url', url] : []));
+  if (scope === 'project' && CODING_CLIENTS[client].lacksCallIds) words.push('--project');
   if (phase === 'pre' && timeout !== HOOK_TIMEOUT_SECONDS) words.push('--wait', String(waitWithin(timeout)));
-  const timeoutSeconds = phase === 'pre' ? timeout : OTHER_HOOKS_TIMEOUT_SECONDS;
-  return CODING_CLIENTS[client].entry({ event, phase, words, timeoutSeconds });
+  return commandLine(words);
+}
+
+function entryFor(client: Client, event: string, phase: Phase, options: HookOptions) {
+  const timeoutSeconds = phase === 'pre' ? (options.timeout ?? HOOK_TIMEOUT_SECONDS) : OTHER_HOOKS_TIMEOUT_SECONDS;
+  return CODING_CLIENTS[client].entry({ event, phase, command: hookCommand(client, phase, options), timeoutSeconds });
 }
 
 const isGroup = (group: unknown): group is Group => isRecord(group) && Array.isArray(group.hooks);
-const isOurs = (handler: unknown): handler is Record<string, unknown> & { command: string } =>
-  isRecord(handler) && typeof handler.command === 'string' && OUR_COMMAND.test(handler.command);
+const commandOf = (handler: Settings) => String(handler.command ?? handler.bash);
+const isOurs = (handler: unknown): handler is Settings => isRecord(handler) && OUR_COMMAND.test(commandOf(handler));
 
 const handlersIn = (entry: unknown) => (isGroup(entry) ? entry.hooks : [entry]);
 const hooksIn = (settings: Settings) => (settings.hooks ?? {}) as Record<string, unknown[]>;
 
 export const ourHandlers = (settings: Settings, event: string) =>
-  (hooksIn(settings)[event] ?? []).flatMap(handlersIn).filter(isOurs);
+  [hooksIn(settings)[event]].flat().flatMap(handlersIn).filter(isOurs)
+    .map((handler): Settings & { command: string } => ({ ...handler, command: commandOf(handler) }));
 
 const withoutOurs = (groups: unknown[]) =>
   groups.flatMap((group) => {
@@ -52,7 +67,7 @@ const withoutOurs = (groups: unknown[]) =>
     return hooks.length > 0 ? [{ ...group, hooks }] : [];
   });
 
-export function withHooks(settings: Settings, client: Client, timeout = HOOK_TIMEOUT_SECONDS): Settings {
+export function withHooks(settings: Settings, client: Client, timeout?: number, options: HookOptions = {}): Settings {
   const hooks = { ...hooksIn(settings) };
   for (const [event, phase] of Object.entries(CODING_CLIENTS[client].events)) {
     const groups = hooks[event] ?? [];
@@ -60,16 +75,17 @@ export function withHooks(settings: Settings, client: Client, timeout = HOOK_TIM
     const place = groups.findIndex(
       (group) => handlersIn(group).length > 0 && handlersIn(group).every(isOurs),
     );
-    const group = entryFor(client, event, phase, timeout);
+    const group = entryFor(client, event, phase, { ...options, timeout });
     hooks[event] = withoutOurs(groups).toSpliced(place === -1 ? groups.length : place, 0, group);
   }
-  return { ...settings, hooks };
+  return { ...CODING_CLIENTS[client].preamble, ...settings, hooks };
 }
 
 export function withoutHooks(settings: Settings): Settings {
   const events = Object.entries(hooksIn(settings));
   if (events.every(([event]) => ourHandlers(settings, event).length === 0)) return settings;
   const kept = events.flatMap(([event, groups]) => {
+    if (!Array.isArray(groups)) return [[event, groups]];
     const others = withoutOurs(groups);
     return others.length > 0 || groups.length === 0 ? [[event, others]] : [];
   });
@@ -77,10 +93,17 @@ export function withoutHooks(settings: Settings): Settings {
   return kept.length > 0 ? { ...settings, hooks: Object.fromEntries(kept) } : rest;
 }
 
+/** Whether a file without our hooks says nothing that anyone would miss. */
+export const isSpent = (settings: Settings, client: Client): boolean =>
+  Object.keys(settings).every((key) => Object.hasOwn(CODING_CLIENTS[client].preamble ?? {}, key));
+
+const isToml = (path: string) => path.endsWith('.toml');
+
 /** A client's settings; none if the file is absent or empty. Throws rather than risk what it cannot read. */
 export function readSettings(path: string): Settings {
   const text = readIfPresent(path) ?? '';
   if (!text.trim()) return {};
+  if (isToml(path)) return READERS.readToml(path) as Settings;
   const errors: ParseError[] = [];
   parse(text, errors, { disallowComments: true });
   const [error] = errors;
@@ -107,7 +130,7 @@ const readerOf = (format: string, parseText: (text: string) => unknown) => (path
 };
 
 const READERS = {
-  readJson: readSettings,
+  readJson: (path: string): Settings => readSettings(path),
   readToml: readerOf('TOML', parseToml),
   readYaml: readerOf('YAML', parseYaml),
   jsonFilesIn: (folder: string) =>
@@ -131,7 +154,7 @@ export function obstaclesFor(client: Client, project: string | undefined): strin
 export function writeSettings(path: string, settings: Settings): void {
   const before = readIfPresent(path) ?? '';
   const indent = /\n([ \t]+)"/.exec(before)?.[1] ?? 2;
-  const text = `${JSON.stringify(settings, null, indent)}\n`;
+  const text = `${isToml(path) ? toToml(settings).trimEnd() : JSON.stringify(settings, null, indent)}\n`;
   const target = existsSync(path) ? realpathSync(path) : path;
   const draft = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true });
@@ -141,5 +164,12 @@ export function writeSettings(path: string, settings: Settings): void {
     renameSync(draft, target);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+export function writeCompanions(companions: Record<string, string>): void {
+  for (const [file, text] of Object.entries(companions)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
   }
 }

@@ -7,13 +7,16 @@ import { CLIENTS, CODING_CLIENTS } from './clients';
 export const targetFlags = {
   project: { type: 'boolean' },
   user: { type: 'boolean' },
-  client: { type: 'string', default: 'claude' },
+  managed: { type: 'boolean' },
+  root: { type: 'string' },
+  client: { type: 'string' },
 } as const;
 
 /** Whose hooks are meant: which client's, and this folder's or (by default) the user's. */
-export function targetFrom(flags: { project?: boolean; user?: boolean; client: string }) {
+export function targetFrom(flags: { project?: boolean; user?: boolean; client?: string; root?: string }) {
+  if (flags.root !== undefined) throw new UsageError('--root goes with --managed.');
   if (flags.project && flags.user) throw new UsageError('Give --project or --user, not both.');
-  const client = oneOf('--client', flags.client, CLIENTS);
+  const client = oneOf('--client', flags.client ?? 'claude', CLIENTS);
   const project = flags.project ? process.cwd() : undefined;
   const path = CODING_CLIENTS[client].hooksFile(process.env, project);
   return {

@@ -1,28 +1,32 @@
-import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseCommand } from '../args';
 import { readCredentials, writeCredentials } from '../credentials';
 import { print } from '../terminal';
 import { announceHooks } from './announce';
 import { CODING_CLIENTS } from './clients';
-import { readSettings, withoutHooks, writeSettings } from './settings';
+import { managedClients, uninstallManaged } from './managed';
+import { isSpent, readSettings, withoutHooks, writeSettings } from './settings';
 import { targetFlags, targetFrom } from './target';
 
 function removeWithEmptyFolder(path: string): void {
-  rmSync(path, { force: true });
+  if (!existsSync(path)) return;
+  rmSync(path);
   if (readdirSync(dirname(path)).length === 0 && lstatSync(dirname(path)).isDirectory())
     rmdirSync(dirname(path));
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { client, path, companions, scope, owns } = targetFrom(parseCommand(args, targetFlags).values);
+  const { values } = parseCommand(args, targetFlags);
+  if (values.managed) return uninstallManaged(managedClients(values), values.root);
+  const { client, path, companions, scope, owns } = targetFrom(values);
   const credentials = readCredentials();
   const before = readSettings(path);
   const after = withoutHooks(before);
 
   if (after === before) print(`${path} has no hooks of Doorward.`);
   else {
-    const nothingLeft = Object.keys(after).length === 0 && !lstatSync(path).isSymbolicLink();
+    const nothingLeft = isSpent(after, client) && !lstatSync(path).isSymbolicLink();
     if (!nothingLeft) writeSettings(path, after);
     else for (const file of [path, ...Object.keys(companions)]) removeWithEmptyFolder(file);
     print(`${CODING_CLIENTS[client].name} no longer asks Doorward ${scope}.`);

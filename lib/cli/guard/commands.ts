@@ -3,7 +3,7 @@ import type { Command } from '../command';
 
 const SERVER = '[--url U] [--token T]';
 const CLIENT = `[--client ${CLIENTS.join('|')}]`;
-const TARGET = `[--project | --user] ${CLIENT}`;
+const TARGET = `[--project | --user | --managed [--root DIR]] ${CLIENT}`;
 const SENSOR = '[--provider laya|lgh] [--host H] [--port P]';
 
 export const guardCommands: Command[] = [
@@ -16,7 +16,7 @@ export const guardCommands: Command[] = [
   {
     name: 'install-hooks',
     usage: `${TARGET} --url U --token T [--timeout SECONDS]`,
-    summary: 'Connect a coding agent, in this project or in all',
+    summary: 'Connect a coding agent, in this project, in all, or for every user',
     load: () => import('../agents/install'),
   },
   {

@@ -11,7 +11,18 @@ const WRITING_TOOL = /write|edit|patch|create|move/i;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** What ties a `post` event to its `pre`. */
-export const callName = ({ id, tool }: ToolUse): string => id ?? `last ${tool}`;
+export const callName = ({ id, tool, input }: ToolUse): string => id ?? `${tool} ${nameFor(JSON.stringify(input))}`;
+
+export const mayHaveRun = ({ status, handed_over }: CallNote): boolean =>
+  status === 'allowed' || status === 'redeemed' || handed_over === true;
+
+/** A call with no id may come back with other arguments, after an edit: then it is the tool's last unfinished one. */
+export function noteOf(notes: CallNote[], use: ToolUse): CallNote | undefined {
+  const open = use.id ? notes : notes.filter((note) => mayHaveRun(note) && !note.outcome);
+  const name = callName(use);
+  const exact = open.find(({ call }) => call === name);
+  return exact ?? (use.id ? undefined : open.findLast(({ call }) => call.startsWith(`${use.tool} `)));
+}
 
 function filesNamed({ tool, input }: ToolCall): string[] {
   if (tool === 'apply_patch')

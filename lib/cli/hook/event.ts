@@ -1,19 +1,23 @@
 import { isRecord } from '@/lib/core/json';
 import type { EventFacts, Payload, ToolUse } from '../agents/client';
-import { type Client, CODING_CLIENTS } from '../agents/clients';
+import { CLIENTS, type Client, CODING_CLIENTS } from '../agents/clients';
 import type { Caller } from './caller';
 
 /** What a client tells a hook, in one shape for all clients. */
 export interface HookEvent extends EventFacts {
   client: Client;
+  /** Whose hook this is, and so whose key it has. Some clients run Claude Code's hooks too. */
+  installedFor: Client;
   cwd: string;
   /** The client's own object, which only its file in `agents/` reads. */
   payload: Payload;
 }
 
-export function eventFrom(caller: Caller, client: Client, payload: Payload): HookEvent {
+export function eventFrom(caller: Caller, installedFor: Client, payload: Payload): HookEvent {
+  const borrows = (other: Client) => CODING_CLIENTS[other].borrowsClaudeHooks?.(payload, caller.env);
+  const client = (installedFor === 'claude' && CLIENTS.findLast(borrows)) || installedFor;
   const facts = CODING_CLIENTS[client].readEvent(payload, caller.env);
-  return { ...facts, client, cwd: facts.cwd ?? caller.cwd, payload };
+  return { ...facts, client, installedFor, cwd: facts.cwd ?? caller.cwd, payload };
 }
 
 export function parseEvent(caller: Caller, client: Client, text: string): HookEvent {

@@ -30,7 +30,7 @@ export async function refusalAfter(
 ): Promise<Answer | undefined> {
   if (setting && isGatewayError(error) && error.status === 401) {
     presumeEnforced(setting.keyFolder);
-    return { refusal: keyRefused(error.message, setting.event.client) };
+    return { refusal: keyRefused(error.message, setting.event.installedFor) };
   }
   return setting && (await mayRunUnjudged(setting, error))
     ? undefined

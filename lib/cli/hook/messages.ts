@@ -56,6 +56,9 @@ export const stillOpen = (request: GateRequest) =>
     NO_WAY_AROUND,
   );
 
+/** For the person, in the client's own prompt. */
+export const question = (request: GateRequest) => joined('Doorward:', grounds(request), request.url);
+
 function denied(request: GateRequest): string {
   const reason = request.votes.findLast((vote) => vote.verdict === 'deny')?.reason;
   return joined(

@@ -35,6 +35,10 @@ export interface CallNote {
   status: Status;
   decision: Decision;
   mode: Mode;
+  /** It was left to the client's own prompt. */
+  handed_over?: boolean;
+  /** What the model is to hear with the call's result. */
+  untold?: string;
   outcome?: OutcomeBody;
 }
 

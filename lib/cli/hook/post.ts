@@ -4,7 +4,7 @@ import type { Answer } from '../agents/client';
 import { CODING_CLIENTS } from '../agents/clients';
 import { hasOpenCheckpoint } from '../checkpoints/open';
 import { isInside } from '../folders';
-import { callName } from './calls';
+import { mayHaveRun, noteOf } from './calls';
 import { sessionName, toolUseOf } from './event';
 import { callGateway, isAwayOrBusy, isGatewayError } from './gateway';
 import type { CallNote } from './notes';
@@ -15,7 +15,7 @@ const NOTES_BYTES = 1 << 18;
 const READS_OUTSIDE = /^(?:WebFetch|WebSearch|mcp__)/;
 const CHANGES_INDEX = /\bgit\b.*\b(?:commit|stash|reset|checkout|restore|switch|clean|merge|rebase)\b/;
 
-async function report(
+export async function report(
   { connection, keyFolder }: Setting,
   call: CallNote,
   outcome: OutcomeBody,
@@ -48,17 +48,17 @@ async function trackChanges({ caller, session }: Setting, { text, files = [] }: 
 export async function post(setting: Setting): Promise<Answer> {
   const { event, session } = setting;
   const use = toolUseOf(event);
-  const call = session.calls(NOTES_BYTES).find((note) => note.call === callName(use));
-  const answer = READS_OUTSIDE.test(use.tool)
+  const call = noteOf(session.calls(NOTES_BYTES), use);
+  const answer: Answer = READS_OUTSIDE.test(use.tool)
     ? await (await import('./output')).inspectOutput(setting, use)
     : {};
-  if (!call || (call.status !== 'allowed' && call.status !== 'redeemed')) return answer;
+  if (!call || !mayHaveRun(call)) return answer;
 
-  const outcome = await CODING_CLIENTS[event.client].readOutcome(event.payload, use);
+  const outcome = { ...(await CODING_CLIENTS[event.client].readOutcome(event.payload, use)), ran: call.handed_over };
   session.note({ call: call.call, outcome });
   const files = hasOpenCheckpoint(setting.caller.env, sessionName(event), call.call)
     ? await (await import('./checkpoint')).afterCall(setting, call, use.input.run_in_background === true)
     : undefined;
   await Promise.all([report(setting, call, { ...outcome, files }), trackChanges(setting, call)]);
-  return answer;
+  return call.untold ? { note: [call.untold, answer.note].filter(Boolean).join('\n') } : answer;
 }

@@ -4,9 +4,11 @@ import type { GateRequest } from '@/lib/wire/request';
 import type { Answer, ToolUse } from '../agents/client';
 import { CODING_CLIENTS } from '../agents/clients';
 import type { Connection } from '../credentials';
+import { printable } from '../terminal';
 import { callName, describeCall } from './calls';
 import { toolUseOf } from './event';
 import { callForRequest, callGateway, isGatewayError, isOutage, withinRateLimit } from './gateway';
+import { asksItsUser, handOver } from './hand-over';
 import { awaitDecision, redeem, withdraw } from './hold';
 import * as say from './messages';
 import { fetchPolicy, isStale } from './policy-cache';
@@ -26,6 +28,9 @@ function idempotencyKeyOf({ event }: Setting, { id }: ToolUse): string | undefin
   return key && FIT_FOR_A_HEADER.test(key) ? key : undefined;
 }
 
+/** A second copy of the hook has just left this very call to the terminal. */
+const isBeingAsked = (request: GateRequest) => request.handed_to_terminal === true && !request.outcome;
+
 async function submit(connection: Connection, body: ToolCall, idempotencyKey?: string): Promise<GateRequest> {
   const request = await withinRateLimit(() =>
     callForRequest(connection, 'POST', '/v1/requests', { body, idempotencyKey, patient: true }),
@@ -34,7 +39,8 @@ async function submit(connection: Connection, body: ToolCall, idempotencyKey?: s
     throw error;
   });
   // An id that comes again, for another action or after its approval was spent, is a new call.
-  if (!request || (idempotencyKey && SPENT.includes(request.status))) return submit(connection, body);
+  const isSpent = request && SPENT.includes(request.status) && !isBeingAsked(request);
+  if (!request || (idempotencyKey && isSpent)) return submit(connection, body);
   return request;
 }
 
@@ -49,20 +55,27 @@ async function catchUp({ connection, keyFolder, cached }: Connected, request: Ga
 function note(
   { session }: Setting,
   use: ToolUse,
-  { id, status, decision, mode, proposal }: GateRequest,
+  { id, status, decision, mode, proposal, handed_to_terminal }: GateRequest,
 ): void {
   if (proposal?.kind !== 'tool_call') return;
   const call = { call: callName(use), at: Date.now(), request_id: id, status, decision, mode };
-  session.note({ ...call, ...describeCall(proposal) });
+  session.note({ ...call, handed_over: handed_to_terminal || undefined, ...describeCall(proposal) });
 }
 
 async function hold(setting: Connected, held: GateRequest, deadline: number) {
   const { caller, connection } = setting;
-  const release = caller.onAbandoned(() => withdraw(connection, held.id));
+  let hideBanner: (() => void) | undefined;
+  const release = caller.onAbandoned(() => {
+    hideBanner?.();
+    return withdraw(connection, held.id);
+  });
   try {
-    caller.log(`Doorward: waiting for a person at ${held.url}`);
+    const what = printable(`Doorward holds this call: ${held.reason}`);
+    caller.log(`${what}\nDoorward: waiting for a person at ${held.url}`);
+    hideBanner = await (await import('./banner')).showBanner(setting, [what, held.url]);
     return await awaitDecision(connection, held, deadline);
   } finally {
+    hideBanner?.();
     release();
   }
 }
@@ -135,8 +148,13 @@ async function decide(setting: Setting, use: ToolUse, proposal: ToolCall, deadli
   note(setting, use, request);
   const caughtUp = catchUp(connected, request);
   if (request.status === 'held') {
-    request = await hold(connected, request, deadline);
+    request = await handOver(connected, request);
+    if (request.status === 'held') request = await hold(connected, request, deadline);
     note(setting, use, request);
+  }
+  if (request.handed_to_terminal && asksItsUser(setting)) {
+    await caughtUp;
+    return { question: printable(say.question(request)) };
   }
   // If it was redeemed during the wait, a second copy of this hook may have done so for this very call.
   const hasApproval = request.status === 'approved' || request.status === 'redeemed';
@@ -156,10 +174,12 @@ export async function pre(setting: Setting, waitSeconds: number): Promise<Answer
   const proposal = proposalFor(setting, use);
   for (const text of [...setting.local.faults, ...setting.local.warnings])
     setting.notify(`Doorward: ${text}`);
-  if (isPlainlyReadOnly(use)) return decide(setting, use, proposal, deadline);
 
-  const { withSurvey, settle } = await import('./look');
-  const answer = await decide(setting, use, await withSurvey(setting, use, proposal), deadline);
-  settle(setting, use, answer.refusal === undefined);
+  const look = isPlainlyReadOnly(use) ? undefined : await import('./look');
+  const answer = await decide(setting, use, (await look?.withSurvey(setting, use, proposal)) ?? proposal, deadline);
+  look?.settle(setting, use, answer.refusal === undefined);
+  // An edit of a file is told without its content, which notes never hold.
+  if (answer.note && CODING_CLIENTS[setting.event.client].hearsNotesLate)
+    setting.session.note({ call: callName(use), untold: use.tool === 'Bash' ? answer.note : answer.note.replace(/ What runs in place.*/s, '') });
   return answer;
 }

@@ -4,6 +4,7 @@ import { hasOpenCheckpoint } from '../checkpoints/open';
 import { findRepository } from '../repository';
 import { changedFiles } from './changes';
 import { sessionName } from './event';
+import { reportDeclined } from './hand-over';
 import { forgetOldSessions } from './notes';
 import { shortened } from './proposal';
 import type { Setting } from './setting';
@@ -24,6 +25,7 @@ export async function prompt(setting: Setting): Promise<Answer> {
     started_at: Date.now(),
     repo: followed ? { root, at_start: changed, changed } : undefined,
   });
+  await reportDeclined(setting);
   forgetOldSessions(caller.env);
   return {};
 }

@@ -1,9 +1,11 @@
 import { messageOf } from '@/lib/core/errors';
-import { type Answer, PHASES, type Phase } from '../agents/client';
-import { CLIENTS, type Client, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin } from '../agents/clients';
+import { type Answer, PHASES, type Phase, type Scope } from '../agents/client';
+import { CLIENTS, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin } from '../agents/clients';
 import { oneOf, parseCommand, wholeNumber } from '../args';
+import { serverUrl } from '../connection';
 import { printable } from '../terminal';
 import type { Caller } from './caller';
+import { isLeftToAnotherCopy } from './copies';
 import { eventFrom, type HookEvent, parseEvent } from './event';
 import { refusalAfter } from './failure';
 import { openNotes } from './notes';
@@ -12,10 +14,14 @@ import { pre } from './pre';
 import { type Setting, settingFor } from './setting';
 
 function readOptions(args: string[], { env }: Caller) {
-  const flags = { client: { type: 'string', default: 'claude' }, wait: { type: 'string' } } as const;
+  const flags = { client: { type: 'string', default: 'claude' }, wait: { type: 'string' }, project: { type: 'boolean' }, managed: { type: 'boolean' }, url: { type: 'string' } } as const;
   const { values, positionals } = parseCommand(args, flags, ['PHASE']);
-  const wait = env.DOORWARD_HOOK_WAIT || values.wait;
+  const scope: Scope = values.managed ? 'managed' : values.project ? 'project' : 'user';
+  // A wait past the client's own limit would let the call run.
+  const wait = (!values.managed && env.DOORWARD_HOOK_WAIT) || values.wait;
   return {
+    scope,
+    managed: values.managed ? { url: values.url && serverUrl(values.url) } : undefined,
     phase: oneOf('PHASE', positionals[0], PHASES),
     client: oneOf('--client', values.client, CLIENTS),
     waitSeconds: wait ? wholeNumber('--wait', wait) : waitWithin(HOOK_TIMEOUT_SECONDS),
@@ -32,13 +38,13 @@ async function handle(phase: Phase, setting: Setting, waitSeconds: number): Prom
 /** A failure refuses the call where anything is enforced, and elsewhere only tells the person. */
 async function afterFailure(
   caller: Caller,
-  { phase, client }: { phase: Phase; client: Client },
+  { phase, client, managed }: ReturnType<typeof readOptions>,
   event: HookEvent | undefined,
   error: unknown,
   notices: string[],
-) {
+): Promise<Answer> {
   if (phase === 'pre') {
-    const setting = await settingFor(caller, event ?? eventFrom(caller, client, {}), []).catch(
+    const setting = await settingFor(caller, event ?? eventFrom(caller, client, {}), [], managed).catch(
       () => undefined,
     );
     const refusal = await refusalAfter(error, setting);
@@ -59,13 +65,14 @@ export async function runHook(args: string[], caller: Caller): Promise<number> {
     caller.log(`doorward hook: ${messageOf(error)}`);
     return 2;
   }
-  const { phase, client, waitSeconds } = options;
+  const { phase, client, scope, managed, waitSeconds } = options;
   const notices: string[] = [];
   let event: HookEvent | undefined;
 
-  const answering = caller.readInput().then(async (text) => {
+  const answering = caller.readInput().then(async (text): Promise<Answer> => {
     event = parseEvent(caller, client, text);
-    return handle(phase, await settingFor(caller, event, notices), waitSeconds);
+    const setting = await settingFor(caller, event, notices, managed);
+    return isLeftToAnotherCopy(setting, scope) ? {} : handle(phase, setting, waitSeconds);
   });
   const answer = await Promise.race([answering, caller.crash ?? answering]).catch((error) =>
     afterFailure(caller, options, event, error, notices),
@@ -73,7 +80,10 @@ export async function runHook(args: string[], caller: Caller): Promise<number> {
 
   for (const notice of notices) caller.log(notice);
   const notice = notices.length > 0 ? printable(notices.join('\n')) : undefined;
-  const reply = CODING_CLIENTS[client].reply(phase, answer, notice, event?.payload ?? {});
+  const replyOf = (name: typeof client) => CODING_CLIENTS[name].reply(phase, answer, notice, event?.payload ?? {});
+  const own = replyOf(event?.client ?? client);
+  // A client that borrows the hook may look for either client's refusal.
+  const reply = answer.refusal && event && event.client !== client ? { ...replyOf(client), ...own } : own;
   if (reply) await caller.reply(`${JSON.stringify(reply)}\n`);
   return 0;
 }

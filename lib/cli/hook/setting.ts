@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { type Mode, strictestMode } from '@/lib/core/vocabulary';
 import { DEFAULT_URL, keyText, serverUrl } from '../connection';
 import { agentKeyFor, type Connection, readCredentials } from '../credentials';
+import type { Env } from '../folders';
 import type { Caller } from './caller';
 import type { HookEvent } from './event';
 import { type LocalPolicyState, localPolicyFor } from './local-policy';
@@ -39,12 +40,27 @@ function foldersOf(event: HookEvent, session: SessionNotes): string[] {
   return [...new Set(folders.map(realFolder))];
 }
 
+/** A hook that an administrator installed, and the server that they named. */
+export interface Managed {
+  url?: string;
+}
+
+/** No variable chooses the server. Any of the person's keys for it serves a client that they installed later. */
+function managedConnection(env: Env, client: string, { url }: Managed): Connection | undefined {
+  const keys = readCredentials(env).agents.filter((key) => !key.project && (!url || key.url === url));
+  const stored = keys.find((key) => key.client === client) ?? keys[0];
+  if (stored) return { url: stored.url, token: stored.token };
+  return url && env.DOORWARD_TOKEN ? { url, token: keyText(env.DOORWARD_TOKEN) } : undefined;
+}
+
 /** DOORWARD_URL and DOORWARD_TOKEN override what `install-hooks` stored. */
 function connectionFor(
   { env, cwd }: Caller,
-  { client }: HookEvent,
+  { installedFor: client }: HookEvent,
   folders: string[],
+  managed: Managed | undefined,
 ): Connection | undefined {
+  if (managed) return managedConnection(env, client, managed);
   const { DOORWARD_URL: url, DOORWARD_TOKEN: token } = env;
   const agents = url && token ? [] : readCredentials(env).agents.filter((key) => key.client === client);
   const stored = agentKeyFor(agents, [...folders, cwd]);
@@ -52,10 +68,10 @@ function connectionFor(
   return key ? { url: serverUrl(url || stored?.url || DEFAULT_URL), token: keyText(key) } : undefined;
 }
 
-export async function settingFor(caller: Caller, event: HookEvent, notices: string[]): Promise<Setting> {
+export async function settingFor(caller: Caller, event: HookEvent, notices: string[], managed?: Managed): Promise<Setting> {
   const session = openNotes(caller.env, event);
   const folders = foldersOf(event, session);
-  const connection = connectionFor(caller, event, folders);
+  const connection = connectionFor(caller, event, folders, managed);
   if (!session.turn.folder) session.updateTurn({ folder: folders[0] });
   const folder = keyFolder(caller.env, connection?.token);
   const cached = cachedPolicy(folder);

@@ -3,6 +3,7 @@ import { hasOpenCheckpoint } from '../checkpoints/open';
 import { findRepository } from '../repository';
 import { changedFiles } from './changes';
 import { sessionName } from './event';
+import { reportDeclined } from './hand-over';
 import { looseEnds, type TurnFacts } from './loose-ends';
 import { modeOf, type Setting } from './setting';
 import { uploadSpool } from './spool';
@@ -22,6 +23,7 @@ export async function stop(setting: Setting): Promise<Answer> {
   const { event, session, connection, cached, local } = setting;
   if (hasOpenCheckpoint(setting.caller.env, sessionName(event)))
     await (await import('./checkpoint')).afterTurn(setting);
+  await reportDeclined(setting);
   if (connection) await uploadSpool(connection, setting.keyFolder).catch(() => undefined);
   if (modeOf(setting) === 'shadow' || event.stoppedBefore) return {};
 

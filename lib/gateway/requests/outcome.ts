@@ -18,8 +18,12 @@ export async function recordOutcome(
   const { status, kind } = request;
   const wentAhead =
     status === 'allowed' || status === 'redeemed' || (status === 'approved' && !isRedeemable(kind));
-  if (!wentAhead) return wrongStatus(request, 'redeemed');
-  if (request.outcome) {
+  const wasHandedOver = request.routing?.handed_over === true;
+  if (!wentAhead && !wasHandedOver) return wrongStatus(request, 'redeemed');
+  const ran = wasHandedOver ? (report.ran ?? true) : undefined;
+  // A subagent's prompt may be answered after the turn has ended.
+  const ranAfterAll = request.outcome?.ran === false && ran;
+  if (request.outcome && !ranAfterAll) {
     const isSame = request.outcome.ok === report.ok && request.outcome.exit_code === report.exit_code;
     return isSame ? request : conflict('outcome_recorded', 'A different outcome is already recorded.');
   }
@@ -27,6 +31,7 @@ export async function recordOutcome(
   const mask = await logMaskFor(write, request);
   const outcome = {
     ...report,
+    ran,
     summary: report.summary && mask(report.summary),
     files: report.files && { ...report.files, paths: report.files.paths.map(mask) },
     at: write.now.toISOString(),

@@ -60,6 +60,7 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     redeemed_at: iso(row.redeemed_at),
     agent_seen_at: iso(row.agent_seen_at),
     undone_at: iso(row.undone_at),
+    handed_to_terminal: row.routing?.handed_over === true,
     lifted: row.lifted,
     erased: row.erased_at !== null,
     receipt,

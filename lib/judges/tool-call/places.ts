@@ -36,13 +36,24 @@ const HOOK_FILES = [
   '.claude/settings.local.json',
   '.codex/hooks.json',
   '.codex/config.toml',
+  '.gemini/settings.json',
+  '.copilot/hooks/doorward.json',
+  '.copilot/settings.json',
+  '.github/hooks/doorward.json',
+  '.github/copilot/settings.json',
+  '.github/copilot/settings.local.json',
+  '.cursor/hooks.json',
+  '.opencode/doorward.json',
+  '.opencode/plugins/doorward.js',
+  '.config/opencode/doorward.json',
+  '.config/opencode/plugins/doorward.js',
   '.agents/plugins/doorward',
   '.config/goose/settings.json',
   '.config/goose/settings.local.json',
   '.config/goose/config.yaml',
 ];
 const HOOK_FILE =
-  /\/(?:\.claude\/settings[\w.-]*\.json|\.codex\/(?:hooks\.json|config\.toml)|\.agents\/plugins\/doorward(?:\/.*)?|claude-?code\/managed-settings\.(?:json|d(?:\/.*)?)|codex\/requirements\.toml|Block\/goose\/config\/config\.yaml)$/i;
+  /\/(?:\.claude\/settings[\w.-]*\.json|\.codex\/(?:hooks\.json|config\.toml)|\.agents\/plugins\/doorward(?:\/.*)?|claude-?code\/managed-settings\.(?:json|d(?:\/.*)?)|codex\/requirements\.toml|gemini-?cli\/settings\.json|copilot\/policy\.d(?:\/.*)?|(?:etc|Application Support|ProgramData)\/(?:cursor\/hooks\.json|opencode(?:\/.*)?)|Block\/goose\/config\/config\.yaml)$/i;
 
 export type SecretKind = 'env' | 'key' | 'ssh' | 'credentials';
 
@@ -193,7 +204,7 @@ export class Places {
   isHookFile(path: string, whole = false): boolean {
     if (HOOK_FILE.test(path)) return true;
     if (this.#hookFiles.some((file) => liesIn(path, file) || (whole && path === parentOf(file)))) return true;
-    const at = path.search(/\/\.(?:claude|codex|agents|config\/goose)(?:\/|$)/i);
+    const at = path.search(/\/\.(?:claude|codex|gemini|copilot|github\/(?:hooks|copilot)|cursor|opencode|agents|config\/(?:goose|opencode))(?:\/|$)/i);
     if (at < 0) return false;
     return HOOK_FILES.some((file) => {
       const full = `${path.slice(0, at)}/${file}`;

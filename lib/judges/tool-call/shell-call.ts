@@ -78,9 +78,9 @@ function dialectOf({ call }: Inspection): Dialect {
   const shell = `${nameWords(call.tool).join('')} ${typeof call.input.shell === 'string' ? call.input.shell : ''}`;
   if (/powershell|pwsh/i.test(shell)) return 'powershell';
   if (/^cmd |cmd(?:\.exe)?$/i.test(shell)) return 'cmd';
-  // Codex calls its shell `Bash` on Windows too, where it is PowerShell.
+  // These clients' shell is called `Bash` on Windows too, where it is PowerShell.
   const isOnWindows = /^(?:[a-z]:[\\/]|\\\\)/i.test(call.cwd ?? '');
-  return call.context?.client === 'codex' && isOnWindows && !call.input.shell ? 'powershell' : 'posix';
+  return listed('codex gemini cursor', call.context?.client) && isOnWindows && !call.input.shell ? 'powershell' : 'posix';
 }
 
 export function surroundingsOf({ call, places }: Inspection): Surroundings {
