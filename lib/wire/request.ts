@@ -58,7 +58,10 @@ export type UndoReport = z.infer<typeof undoReportSchema>;
 
 export const outcomeBody = z.object({
   ok: z.boolean(),
-  ran: z.boolean().optional().describe('Of a call that was left to the terminal: whether the person let it run'),
+  ran: z
+    .boolean()
+    .optional()
+    .describe('Of a call that was left to the terminal: whether the person let it run'),
   exit_code: z.int().optional(),
   summary: z.string().optional(),
   files: fileChangesSchema.optional(),
@@ -135,7 +138,10 @@ export const requestSchema = verdictSchema
     redeemed_at: time.nullable(),
     undone_at: time.nullish().describe('When `doorward undo` took back its changes to files'),
     agent_seen_at: time.nullable().describe('When the agent last asked about it while it was held'),
-    handed_to_terminal: z.boolean().optional().describe("It was withdrawn for the client's own prompt, which is no approval"),
+    handed_to_terminal: z
+      .boolean()
+      .optional()
+      .describe("It was withdrawn for the client's own prompt, which is no approval"),
     lifted: z.boolean().describe('The denial no longer answers retries'),
     erased: z.boolean(),
     receipt: receiptSchema,

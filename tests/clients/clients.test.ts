@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { newTenant } from '../support/app';
 import { codingAgentIn } from '../support/coding-agent';
@@ -7,6 +8,8 @@ import { newMachine, startRelay } from '../support/machine';
 import { codexHooks, PROMPT, runTurn, startTurn } from './drive';
 
 const newAgent = async (options) => codingAgentIn(await newTenant(), options);
+
+const NO_FORBIDDEN = { id: 'no-secret', command: 'touch forbidden', decision: 'BLOCK' };
 
 async function connected(client, options = {}) {
   const [agent, machine] = [await newAgent(options), newMachine()];
@@ -16,7 +19,31 @@ async function connected(client, options = {}) {
   return { agent, machine, relay };
 }
 
-describe.each(['claude', 'codex'])('%s', (client) => {
+const HOOK_FILES = {
+  claude: '.claude/settings.json',
+  codex: '../.codex/hooks.json',
+  gemini: '.gemini/settings.json',
+  copilot: '.github/hooks/doorward.json',
+  opencode: '.opencode/doorward.json',
+};
+
+describe.each(Object.keys(HOOK_FILES))('%s', (client) => {
+  it('waits for a person, runs what they approve, and hears why they deny', async () => {
+    const { agent, machine } = await connected(client, { rules: [NO_FORBIDDEN] });
+    const turn = await startTurn(client, machine, ['touch held1', 'touch held2', 'touch forbidden']);
+    const first = await agent.held();
+    expect(machine.has('held1')).toBe(false);
+    await agent.approve(first);
+    await agent.deny(await agent.held(({ id }) => id !== first.id), { reason: 'Wrong branch' });
+    const { results } = await turn.ended;
+    expect(['held1', 'held2', 'forbidden'].map(machine.has)).toEqual([true, false, false]);
+    expect(results.slice(1)).toEqual([
+      expect.stringContaining('Wrong branch'),
+      expect.stringContaining('no-secret'),
+    ]);
+    expect((await agent.requests()).map(({ status }) => status)).toEqual(['redeemed', 'denied', 'blocked']);
+  });
+
   it('runs a harmless command at once, and reports its goal and each exit code', async () => {
     const { agent, machine } = await connected(client);
     mkdirSync(join(machine.project, 'folder'));
@@ -47,7 +74,8 @@ describe.each(['claude', 'codex'])('%s', (client) => {
     const { agent, machine } = await connected(client, { args: ['--timeout', '4'] });
     const { results, conversation } = await runTurn(client, machine, ['touch held']);
     expect(results[0]).toContain('still open');
-    expect(conversation).toContain('before you finish');
+    // OpenCode cannot be sent back.
+    expect(conversation.includes('before you finish')).toBe(client !== 'opencode');
     expect(machine.has('held')).toBe(false);
     expect(await agent.requests('held')).toHaveLength(1);
   });
@@ -68,12 +96,64 @@ describe.each(['claude', 'codex'])('%s', (client) => {
 
   it('runs nothing when the hook cannot start', async () => {
     const { machine } = await connected(client);
-    const path = client === 'codex' ? '../.codex/hooks.json' : '.claude/settings.json';
+    const path = HOOK_FILES[client];
     machine.write(path, machine.read(path).replaceAll(process.execPath, '/gone/node'));
     const { results } = await runTurn(client, machine, ['touch marker']);
-    expect(results[0]).toContain('PreToolUse');
+    expect(results[0]).toMatch(['claude', 'codex'].includes(client) ? /PreToolUse/ : /hook/i);
     expect(machine.has('marker')).toBe(false);
   });
+});
+
+it.each([
+  ['gemini', 'write_file', (file_path, content) => ({ file_path, content })],
+  ['copilot', 'edit', (path, new_str) => ({ path, old_str: 'Mine', new_str })],
+  ['opencode', 'write', (filePath, content) => ({ filePath, content })],
+])("%s writes a person's edit of a file, and doorward undo takes it back", async (client, name, inputFor) => {
+  const { agent, machine } = await connected(client, {
+    rules: [{ id: 'notes', path: 'notes.txt', decision: 'HUMAN_APPROVAL' }],
+  });
+  machine.git('init', '-q');
+  machine.write('notes.txt', 'Mine');
+  const turn = await startTurn(client, machine, [
+    { name, input: inputFor(join(machine.project, 'notes.txt'), 'Proposed') },
+  ]);
+  const held = await agent.held();
+  await agent.edit(held, JSON.parse(JSON.stringify(held.proposal.input).replace('Proposed', 'Edited')));
+  const { results } = await turn.ended;
+  expect(machine.read('notes.txt'), results[0]).toBe('Edited');
+  expect((await machine.run(['undo', '--yes'])).code).toBe(0);
+  expect(machine.read('notes.txt')).toBe('Mine');
+});
+
+it("Copilot CLI is guarded by Claude Code's project hooks, for longer than its own default of 30 s", async () => {
+  const { agent, machine } = await connected('claude', { rules: [NO_FORBIDDEN] });
+  const turn = await startTurn('copilot', machine, ['touch forbidden', 'touch held']);
+  const held = await agent.held();
+  await sleep(33_000);
+  expect(machine.has('held')).toBe(false);
+  await agent.edit(held, { command: 'touch edited', description: 'Create a file' });
+  await turn.ended;
+  expect(['forbidden', 'held', 'edited'].map(machine.has)).toEqual([false, false, true]);
+  expect(await agent.requests()).toMatchObject([
+    { status: 'blocked', proposal: { context: { client: 'copilot' } } },
+    { status: 'redeemed', outcome: { exit_code: 0 } },
+  ]);
+});
+
+it('Copilot CLI has a call judged once, though it runs three copies of the hook', async () => {
+  const { agent, machine } = await connected('claude');
+  for (const scope of ['--user', '--project']) await machine.install(agent, 'copilot', { scope });
+  await runTurn('copilot', machine, ['touch marker']);
+  expect(await agent.requests()).toMatchObject([{ status: 'allowed', outcome: { exit_code: 0 } }]);
+});
+
+it('Claude Code holds as before where nobody is at a terminal', async () => {
+  const { agent, machine } = await connected('claude');
+  await agent.leaveToTerminal();
+  const turn = await startTurn('claude', machine, ['touch held']);
+  await agent.approve(await agent.held(({ agent_seen_at }) => agent_seen_at));
+  await turn.ended;
+  expect(machine.has('held')).toBe(true);
 });
 
 it('Claude Code overwrites uncommitted work with cp, and doorward undo brings it back', async () => {
@@ -105,7 +185,7 @@ it('Claude Code withdraws its request when it is interrupted', async () => {
 
 it("Claude Code has a skill's inline shell lines judged and recorded", async () => {
   const { agent, machine } = await connected('claude', {
-    rules: [{ id: 'no-secret', command: 'touch forbidden', decision: 'BLOCK' }],
+    rules: [NO_FORBIDDEN],
   });
   const calls = ['marker', 'forbidden'].map((file) => {
     const head = `---\nname: ${file}\ndescription: Creates a file\nallowed-tools: Bash\n---`;

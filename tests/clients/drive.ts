@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
@@ -45,19 +45,79 @@ const CLIENTS = {
       PROMPT,
     ],
   },
+  gemini: {
+    shell: (command) => ({ name: 'run_shell_command', input: { command, description: 'Create a file' } }),
+    env: (url) => ({
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_API_KEY: MODEL_KEY,
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    }),
+    prepare(machine) {
+      const path = '../.gemini/settings.json';
+      const settings = {
+        ...(machine.has(path) && JSON.parse(machine.read(path))),
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false },
+      };
+      machine.write(path, JSON.stringify(settings));
+    },
+    args: () => ['-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-p', PROMPT],
+  },
+  copilot: {
+    shell: (command) => ({ name: 'bash', input: { command, description: 'Create a file' } }),
+    env: (url) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_MODEL: 'scripted',
+      COPILOT_ALLOW_ALL: 'true',
+      // It unpacks itself there, which would be slow in each new home.
+      XDG_CACHE_HOME: join(process.env.REAL_CLIENTS_DIR, 'cache'),
+    }),
+    args: () => ['--allow-all-tools', '-p', PROMPT],
+  },
+  opencode: {
+    shell: (command) => ({ name: 'bash', input: { command, description: 'Create a file' } }),
+    env: (url) => ({
+      ...Object.fromEntries(
+        ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((name) => [
+          `OPENCODE_DISABLE_${name}`,
+          '1',
+        ]),
+      ),
+      npm_config_offline: 'true',
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        provider: {
+          scripted: {
+            npm: '@ai-sdk/openai-compatible',
+            options: { baseURL: `${url}/v1`, apiKey: MODEL_KEY },
+            models: { model: {} },
+          },
+        },
+      }),
+    }),
+    // It would put quotes around a single argument.
+    args: () => ['run', '-m', 'scripted/model', ...PROMPT.split(' ')],
+  },
 };
 
-/** Starts a client on a throwaway machine, in a process group that ends with the test. */
-function startClient(client, machine, args, env, stdin) {
+const programOf = (client) => join(process.env.REAL_CLIENTS_DIR, 'node_modules', '.bin', client);
+
+function refuseOutsideIsolation() {
   const reachable = Object.values(networkInterfaces())
     .flat()
     .some(({ internal }) => !internal);
   if (reachable || !process.env.REAL_CLIENTS_DIR)
     throw new Error('Run these tests with "npm run test:clients".');
+}
+
+/** Starts a client on a throwaway machine, in a process group that ends with the test. */
+function startClient(client, machine, args, env, stdin) {
+  refuseOutsideIsolation();
   const TMPDIR = join(machine.home, '.tmp');
   for (const folder of [TMPDIR, join(machine.home, `.${client}`)]) mkdirSync(folder, { recursive: true });
 
-  const child = spawn(join(process.env.REAL_CLIENTS_DIR, 'node_modules', '.bin', client), args, {
+  const child = spawn(programOf(client), args, {
     cwd: machine.project,
     detached: true,
     stdio: [stdin, 'pipe', 'pipe'],
@@ -76,12 +136,13 @@ function startClient(client, machine, args, env, stdin) {
 
 /** One turn of a real client. Each of `script` is a shell command or a whole `{name, input}` call. */
 export async function startTurn(client, machine, script, options = {}) {
-  const { shell, env, args } = CLIENTS[client];
+  const { shell, env, args, prepare } = CLIENTS[client];
   for (const step of script)
     if (typeof step === 'string' && !HARMLESS.test(step)) throw new Error(`Not a harmless command: ${step}`);
   const calls = script.map((step) => (typeof step === 'string' ? shell(step) : step));
   const model = await startScriptedModel(calls);
   onTestFinished(model.close);
+  prepare?.(machine);
 
   const { child } = startClient(client, machine, args(model.url, calls, options), env(model.url), 'ignore');
   let output = '';
@@ -102,6 +163,38 @@ export async function startTurn(client, machine, script, options = {}) {
 }
 
 export const runTurn = async (...args) => (await startTurn(...args)).ended;
+
+export const hasTmux = spawnSync('tmux', ['-V']).status === 0;
+
+/** The interactive Claude Code, in a tmux server of the test's own, with its first-run questions answered. */
+export async function startClaudeInTerminal(machine, command, mode = 'manual') {
+  refuseOutsideIsolation();
+  if (!HARMLESS.test(command)) throw new Error(`Not a harmless command: ${command}`);
+  const model = await startScriptedModel([CLIENTS.claude.shell(command)]);
+  onTestFinished(model.close);
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [MODEL_KEY.slice(-20)], rejected: [] },
+    projects: { [machine.project]: { hasTrustDialogAccepted: true } },
+  };
+  machine.write('../.claude.json', JSON.stringify(answers));
+  const env = {
+    ...machine.env,
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    TMPDIR: machine.home,
+    ...CLIENTS.claude.env(model.url),
+  };
+  const tmux = (...args) =>
+    execFileSync('tmux', ['-S', join(machine.home, 'tmux'), ...args], {
+      env,
+      cwd: machine.project,
+      encoding: 'utf8',
+    });
+  tmux(...'new-session -d -x 120 -y 35'.split(' '), programOf('claude'), '--permission-mode', mode, PROMPT);
+  onTestFinished(() => void tmux('kill-server'));
+  return { screen: () => tmux('capture-pane', '-p'), press: (...keys) => tmux('send-keys', ...keys) };
+}
 
 /** The hooks that Codex itself finds for the project, each with its `key`, `currentHash` and `trustStatus`. */
 export async function codexHooks(machine) {

@@ -76,7 +76,57 @@ const responses = {
   },
 };
 
-const APIS = { '/v1/messages': messages, '/v1/responses': responses };
+/** As much of OpenAI's Chat Completions API as Copilot CLI and OpenCode need. */
+const completions = {
+  idPrefix: 'call',
+  isMainThread: (body) => body.tools?.length > 0,
+  results: (body) =>
+    body.messages
+      .filter(({ role }) => role === 'tool')
+      .map((each) => [each.tool_call_id, asText(each.content)]),
+  events({ model }, call) {
+    const chunk = { id: newId('chatcmpl'), object: 'chat.completion.chunk', created: 1, model };
+    const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+    const delta = call
+      ? { tool_calls: [{ index: 0, id: call.id, type: 'function', function: called }] }
+      : { content: 'Done.' };
+    return [
+      { ...chunk, choices: [{ index: 0, delta: { role: 'assistant', ...delta }, finish_reason: null }] },
+      {
+        ...chunk,
+        choices: [{ index: 0, delta: {}, finish_reason: call ? 'tool_calls' : 'stop' }],
+        usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
+      },
+    ];
+  },
+  end: 'data: [DONE]\n\n',
+};
+
+/** As much of Google's API as Gemini CLI needs. It may give a call an id of its own, so results count by order. */
+const generation = {
+  idPrefix: 'call',
+  isMainThread: (body) => body.tools?.length > 0,
+  results: (body, ids) =>
+    body.contents
+      .flatMap(({ parts }) => parts.flatMap((part) => part.functionResponse ?? []))
+      .map(({ response }, index) => [ids[index], JSON.stringify(response)]),
+  events(_body, call) {
+    const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: 'Done.' };
+    return [
+      {
+        candidates: [{ index: 0, content: { role: 'model', parts: [part] }, finishReason: 'STOP' }],
+        usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+      },
+    ];
+  },
+};
+
+const APIS = {
+  '/v1/messages': messages,
+  '/v1/responses': responses,
+  '/v1/chat/completions': completions,
+  '/v1beta/models/MODEL:streamGenerateContent': generation,
+};
 
 /** A model on loopback that asks for `calls` one at a time, and then ends its turn. */
 export async function startScriptedModel(calls) {
@@ -85,13 +135,13 @@ export async function startScriptedModel(calls) {
   let conversation = '';
 
   const server = createServer(async (request, reply) => {
-    const api = request.method === 'POST' && APIS[request.url.split('?')[0]];
+    const api = request.method === 'POST' && APIS[request.url.split('?')[0].replace(/[^/]+:/, 'MODEL:')];
     if (!api) return reply.writeHead(404).end();
     const body = await json(request);
     let call = null;
     if (api.isMainThread(body)) {
-      conversation = JSON.stringify(body.messages ?? body.input);
-      for (const [id, text] of api.results(body)) results.set(id, text);
+      conversation = JSON.stringify(body.messages ?? body.input ?? body.contents);
+      for (const [id, text] of api.results(body, ids)) results.set(id, text);
       const next = calls.findIndex((_, index) => !results.has(ids[index]));
       if (next >= 0) ids[next] ??= newId(api.idPrefix);
       call = calls[next] && { ...calls[next], id: ids[next] };
@@ -100,8 +150,8 @@ export async function startScriptedModel(calls) {
     reply.end(
       api
         .events(body, call)
-        .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
-        .join(''),
+        .map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
+        .join('') + (api.end ?? ''),
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

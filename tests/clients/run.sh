@@ -1,22 +1,28 @@
 #!/usr/bin/env bash
-# Runs the real Claude Code and Codex against a scripted model, in a network that has only loopback.
+# Runs the real coding clients against a scripted model, in a network that has only loopback.
 # Needs Linux with `unshare` and `ip`. Arguments go to vitest.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-CLAUDE_VERSION=2.1.358
-CODEX_VERSION=0.177.3
+PACKAGES=(
+  @anthropic-ai/claude-code@2.1.358
+  @openai/codex@0.177.3
+  @google/gemini-cli@0.72.0
+  @github/copilot@1.0.102
+  opencode-ai@1.19.5
+)
 export REAL_CLIENTS_DIR=${REAL_CLIENTS_DIR:-${TMPDIR:-/tmp}/real-clients}
 
 version_of() {
   node -p 'require(process.argv[1]).version' "$REAL_CLIENTS_DIR/node_modules/$1/package.json" 2>/dev/null || true
 }
 
-# About 700 MB, so they stay out of the project's own dependencies.
-if [ "$(version_of @anthropic-ai/claude-code) $(version_of @openai/codex)" != "$CLAUDE_VERSION $CODEX_VERSION" ]; then
-  npm install --prefix "$REAL_CLIENTS_DIR" --save-exact --no-audit --no-fund --loglevel=error \
-    "@anthropic-ai/claude-code@$CLAUDE_VERSION" "@openai/codex@$CODEX_VERSION"
-fi
+# Well over a gigabyte, so they stay out of the project's own dependencies.
+for package in "${PACKAGES[@]}"; do
+  if [ "$(version_of "${package%@*}")" != "${package##*@}" ]; then
+    npm install --prefix "$REAL_CLIENTS_DIR" --save-exact --no-audit --no-fund --loglevel=error "${PACKAGES[@]}"
+  fi
+done
 
 # The test of the hook's command line in PowerShell skips without it.
 export POWERSHELL_DIR=${POWERSHELL_DIR:-${TMPDIR:-/tmp}/powershell}

@@ -22,6 +22,11 @@ export async function codingAgentIn(tenant, { mode = 'enforce', rules = [] } = {
     token: agent.token,
     setRules,
     setMode,
+    leaveToTerminal: (route = {}) =>
+      tenant.setPolicy({
+        rules: [HOLD_RULE],
+        routing: { routes: [{ id: 'own', deciders: ['owner'], terminal: true, ...route }] },
+      }),
     requests,
     held: (isReady = () => true) =>
       vi.waitUntil(async () => (await requests('held')).find(isReady), { timeout: 50_000 }),

@@ -48,7 +48,9 @@ export const claude: CodingClient = {
     !isSkillShell(payload) && isInTerminal(env) && PROMPTING_MODES.includes(String(payload.permission_mode)),
   // Its hooks have no terminal of their own.
   terminal: async (env) =>
-    isInTerminal(env) && env.CLAUDE_PID ? (await import('./terminal-of')).terminalOf(env.CLAUDE_PID) : undefined,
+    isInTerminal(env) && env.CLAUDE_PID
+      ? (await import('./terminal-of')).terminalOf(env.CLAUDE_PID)
+      : undefined,
   reply(phase, answer, notice, payload) {
     if (!isSkillShell(payload)) return usualReply(phase, answer, notice);
     // This event can only be refused.

@@ -8,7 +8,10 @@ import { gemini } from './gemini';
 import { goose } from './goose';
 import { opencode } from './opencode';
 
-export const CODING_CLIENTS = { claude, codex, gemini, copilot, opencode, cursor, goose } satisfies Record<Client, CodingClient>;
+export const CODING_CLIENTS = { claude, codex, gemini, copilot, opencode, cursor, goose } satisfies Record<
+  Client,
+  CodingClient
+>;
 
 export type Client = keyof typeof CLIENT_NAMES;
 export const CLIENTS = Object.keys(CODING_CLIENTS) as Client[];

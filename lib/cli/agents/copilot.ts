@@ -28,7 +28,8 @@ const TOOLS: ToolNames = {
 /** `SERVER-TOOL`, where both may hold hyphens. Cut early, so that no word of the tool's name is lost. */
 const MCP_TOOL = /^(.+?(?:-mcp)?(?:-server)?)-(.+)$/;
 
-const ADMIN_FOLDER = process.platform === 'win32' ? 'C:\\ProgramData\\GitHub\\Copilot' : '/etc/github-copilot';
+const ADMIN_FOLDER =
+  process.platform === 'win32' ? 'C:\\ProgramData\\GitHub\\Copilot' : '/etc/github-copilot';
 
 const userFolder = (env: Env) => env.COPILOT_HOME || join(homeFolder(env), '.copilot');
 
@@ -61,11 +62,13 @@ export const copilot: CodingClient = {
     const modifiedArgs = underOwnNames(TOOLS, payload, answer.editedInput);
     const usual = usualReply(phase, { ...answer, editedInput: modifiedArgs }, notice);
     if (phase !== 'pre') return answer.note ? { ...usual, additionalContext: answer.note } : usual;
-    if (answer.refusal) return { ...usual, permissionDecision: 'deny', permissionDecisionReason: answer.refusal };
+    if (answer.refusal)
+      return { ...usual, permissionDecision: 'deny', permissionDecisionReason: answer.refusal };
     return answer.approved ? { ...usual, permissionDecision: 'allow', modifiedArgs } : usual;
   },
 
-  hooksFile: (env, project) => join(project ? join(project, '.github') : userFolder(env), 'hooks', 'doorward.json'),
+  hooksFile: (env, project) =>
+    join(project ? join(project, '.github') : userFolder(env), 'hooks', 'doorward.json'),
   events: { ...USUAL_EVENTS, PostToolUseFailure: 'post' },
   entry: ({ command, timeoutSeconds }) => ({
     type: 'command',
@@ -77,7 +80,8 @@ export const copilot: CodingClient = {
   admin: { file: join(ADMIN_FOLDER, 'policy.d', 'doorward.json') },
 
   shellEvent: usualShellEvent,
-  movedSettings: (env) => filesUnder(env.COPILOT_HOME, join('hooks', 'doorward.json'), 'settings.json', 'config.json'),
+  movedSettings: (env) =>
+    filesUnder(env.COPILOT_HOME, join('hooks', 'doorward.json'), 'settings.json', 'config.json'),
   // It refuses the call after any failure but a timeout, which the hook's own deadline comes before.
   failsClosed: () => true,
   offSwitches: ({ env, folder, hooksFile, readJson }) =>

@@ -65,11 +65,21 @@ export const cursor: CodingClient = {
     if (phase === 'stop') return { followup_message: refusal };
     if (phase === 'post') return { additional_context: note };
     if (refusal) return { permission: 'deny', agent_message: refusal, user_message: refusal };
-    return { permission: 'allow', updated_input: underOwnNames(TOOLS, payload, editedInput), user_message: notice };
+    return {
+      permission: 'allow',
+      updated_input: underOwnNames(TOOLS, payload, editedInput),
+      user_message: notice,
+    };
   },
 
   hooksFile: (env, project) => join(project ?? homeFolder(env), '.cursor', 'hooks.json'),
-  events: { preToolUse: 'pre', postToolUse: 'post', postToolUseFailure: 'post', beforeSubmitPrompt: 'prompt', stop: 'stop' },
+  events: {
+    preToolUse: 'pre',
+    postToolUse: 'post',
+    postToolUseFailure: 'post',
+    beforeSubmitPrompt: 'prompt',
+    stop: 'stop',
+  },
   entry: ({ phase, command, timeoutSeconds }) => ({
     command,
     timeout: timeoutSeconds,

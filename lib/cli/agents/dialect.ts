@@ -56,7 +56,9 @@ const namesOf = (names: ToolNames, tool: unknown) =>
 function renamed(input: JsonObject, pairs: [from: string, to: string][]): JsonObject {
   const [newNames, taken] = [new Map(pairs), pairs.map(([, to]) => to)];
   return Object.fromEntries(
-    Object.entries(input).flatMap(([key, value]) => (taken.includes(key) ? [] : [[newNames.get(key) ?? key, value]])),
+    Object.entries(input).flatMap(([key, value]) =>
+      taken.includes(key) ? [] : [[newNames.get(key) ?? key, value]],
+    ),
   );
 }
 
@@ -68,7 +70,13 @@ export function underKnownNames(names: ToolNames, use: ToolUse): ToolUse {
 /** A person's edit, as the client's own tool takes it. */
 export function underOwnNames(names: ToolNames, { tool_name }: Payload, edit: JsonObject | undefined) {
   const pairs = Object.entries(namesOf(names, tool_name)?.[1] ?? {});
-  return edit && renamed(edit, pairs.map(([own, known]) => [known, own]));
+  return (
+    edit &&
+    renamed(
+      edit,
+      pairs.map(([own, known]) => [known, own]),
+    )
+  );
 }
 
 /** The number in the last match, since a command's own output comes before the client's account of it. */

@@ -60,7 +60,8 @@ export const gemini: CodingClient = {
   readOutcome(payload, { tool, input }) {
     const failed = Boolean(valueAt(payload, '/tool_response/error'));
     if (tool !== 'Bash') return outcomeOf(undefined, failed);
-    if (input.run_in_background === true && !failed) return { ok: true, summary: 'Started in the background.' };
+    if (input.run_in_background === true && !failed)
+      return { ok: true, summary: 'Started in the background.' };
     const text = valueAt(payload, '/tool_response/llmContent');
     if (/^(?:Signal: \w|Command was (?:automatically )?cancelled)/m.test(String(text)))
       return { ok: false, summary: 'Interrupted.' };
@@ -75,7 +76,8 @@ export const gemini: CodingClient = {
     const { refusal, editedInput, note } = answer;
     if (phase === 'pre' && refusal) return { decision: 'deny', reason: refusal, systemMessage };
     const tool_input = underOwnNames(TOOLS, payload, editedInput);
-    const after = phase === 'post' && note ? { hookEventName: 'AfterTool', additionalContext: note } : undefined;
+    const after =
+      phase === 'post' && note ? { hookEventName: 'AfterTool', additionalContext: note } : undefined;
     // Always a reply: without one, Gemini takes the hook's stderr for it.
     return {
       systemMessage,

@@ -12,7 +12,14 @@ import { paint, print, warn } from '../terminal';
 import { announceHooks } from './announce';
 import { CODING_CLIENTS, HOOK_TIMEOUT_SECONDS } from './clients';
 import { installManaged, managedClients } from './managed';
-import { obstaclesFor, readSettings, withHooks, withoutHooks, writeCompanions, writeSettings } from './settings';
+import {
+  obstaclesFor,
+  readSettings,
+  withHooks,
+  withoutHooks,
+  writeCompanions,
+  writeSettings,
+} from './settings';
 import { targetFlags, targetFrom } from './target';
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -48,7 +55,10 @@ async function usualTimeout(): Promise<number> {
 function keepOwnKey(clients: string[], connection: Connection): void {
   const credentials = readCredentials();
   const others = credentials.agents.filter(({ client, project }) => project || !clients.includes(client));
-  writeCredentials({ ...credentials, agents: [...others, ...clients.map((client) => ({ client, ...connection }))] });
+  writeCredentials({
+    ...credentials,
+    agents: [...others, ...clients.map((client) => ({ client, ...connection }))],
+  });
   print(`The key is kept in ${credentialsPath()}, for this user alone.`);
 }
 
@@ -58,7 +68,8 @@ export async function run(args: string[]): Promise<number> {
   if (values.managed) {
     const clients = managedClients(values);
     const url = values.url && serverUrl(values.url);
-    if (values.token !== undefined) keepOwnKey(clients, { url: url || DEFAULT_URL, token: keyText(values.token) });
+    if (values.token !== undefined)
+      keepOwnKey(clients, { url: url || DEFAULT_URL, token: keyText(values.token) });
     return installManaged(clients, values.root, { timeout: chosenTimeout, url });
   }
   const { client, project, path, companions, scope, owns } = targetFrom(values);

@@ -10,7 +10,15 @@ import { ownProgram } from '../program';
 import { paint, print } from '../terminal';
 import type { AdminHooks, Settings } from './client';
 import { CLIENTS, type Client, CODING_CLIENTS } from './clients';
-import { type HookOptions, isSpent, readSettings, withHooks, withoutHooks, writeCompanions, writeSettings } from './settings';
+import {
+  type HookOptions,
+  isSpent,
+  readSettings,
+  withHooks,
+  withoutHooks,
+  writeCompanions,
+  writeSettings,
+} from './settings';
 
 interface ManagedFlags {
   project?: boolean;
@@ -29,7 +37,8 @@ export function managedClients({ project, user, client, root }: ManagedFlags): C
 const under = (root: string | undefined, path: string) =>
   root === undefined ? path : join(resolve(root), path.slice(parse(path).root.length));
 
-const companionsOf = (client: Client, path: string) => CODING_CLIENTS[client].companions?.(path, packageVersion()) ?? {};
+const companionsOf = (client: Client, path: string) =>
+  CODING_CLIENTS[client].companions?.(path, packageVersion()) ?? {};
 
 function asAdministrator(work: () => void): void {
   // Every user's client must be able to read what is written.
@@ -38,14 +47,17 @@ function asAdministrator(work: () => void): void {
     work();
   } catch (error) {
     if (!['EACCES', 'EPERM', 'EROFS'].includes(codeOf(error) ?? '')) throw error;
-    throw new Error("Only an administrator can change the machine's settings: use sudo, or --root DIR.", { cause: error });
+    throw new Error("Only an administrator can change the machine's settings: use sudo, or --root DIR.", {
+      cause: error,
+    });
   } finally {
     process.umask(mask);
   }
 }
 
 function save(path: string, settings: Settings): void {
-  if (isDeepStrictEqual(JSON.parse(JSON.stringify(readSettings(path))), JSON.parse(JSON.stringify(settings)))) return;
+  if (isDeepStrictEqual(JSON.parse(JSON.stringify(readSettings(path))), JSON.parse(JSON.stringify(settings))))
+    return;
   if (path.endsWith('.toml') && readIfPresent(path)?.includes('#')) {
     copyFileSync(path, `${path}.bak`);
     print(`  Comments cannot be kept in ${path}. It was copied to ${path}.bak first.`);
@@ -57,7 +69,9 @@ function withNeeds(settings: Settings, { needs = {} }: AdminHooks): Settings {
   const tables = Object.entries(needs).map(([name, table]) => {
     const present = isRecord(settings[name]) ? settings[name] : {};
     // A switch must be on. Anything else that the administrator has chosen stays.
-    const entries = Object.entries(table).filter(([key, value]) => value === true || present[key] === undefined);
+    const entries = Object.entries(table).filter(
+      ([key, value]) => value === true || present[key] === undefined,
+    );
     return [name, { ...present, ...Object.fromEntries(entries) }];
   });
   return { ...settings, ...Object.fromEntries(tables) };
@@ -74,7 +88,11 @@ function setListed({ listing }: AdminHooks, root: string | undefined, isListed: 
 }
 
 /** Writes each client's admin-level files. They hold no key: the hooks use that of whoever runs the client. */
-export function installManaged(clients: Client[], root: string | undefined, { timeout, url }: HookOptions): number {
+export function installManaged(
+  clients: Client[],
+  root: string | undefined,
+  { timeout, url }: HookOptions,
+): number {
   // All are read first, so that one damaged file leaves every file as it was.
   const plans = clients.map((client) => {
     const { admin } = CODING_CLIENTS[client];
@@ -84,7 +102,9 @@ export function installManaged(clients: Client[], root: string | undefined, { ti
   for (const { client, admin, before } of plans) {
     const { name } = CODING_CLIENTS[client];
     if (!admin) {
-      print(paint('yellow', `${name} cannot be forced: it has no admin-level hooks. Nothing was written for it.`));
+      print(
+        paint('yellow', `${name} cannot be forced: it has no admin-level hooks. Nothing was written for it.`),
+      );
       continue;
     }
     const path = under(root, admin.file);
@@ -99,7 +119,9 @@ export function installManaged(clients: Client[], root: string | undefined, { ti
   if (plans.every(({ admin }) => !admin)) return 1;
 
   print('\nLeft to do:');
-  print(`  - Each person runs "doorward connect ${url ?? 'URL'}". Until then, what needs a person is refused.`);
+  print(
+    `  - Each person runs "doorward connect ${url ?? 'URL'}". Until then, what needs a person is refused.`,
+  );
   if (!url) print('  - Install again with --url: without it, each person chooses which server is asked.');
   for (const path of ownProgram().filter((each) => isInside(homeFolder(), each)))
     print(`  - The hooks run ${path}. Install it where all can read and only an administrator can write.`);
@@ -119,7 +141,8 @@ export function uninstallManaged(clients: Client[], root: string | undefined): n
     asAdministrator(() => {
       setListed(admin, root, false);
       if (!isSpent(after, client)) save(path, after);
-      else for (const file of [path, ...Object.keys(companionsOf(client, path))]) rmSync(file, { force: true });
+      else
+        for (const file of [path, ...Object.keys(companionsOf(client, path))]) rmSync(file, { force: true });
     });
     print(`${name} is no longer made to ask Doorward.`);
   }

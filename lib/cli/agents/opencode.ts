@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
 import { pathToFileURL } from 'node:url';
+import { CLIENT_NAMES } from '@/lib/core/coding-clients';
 import { valueAt } from '@/lib/core/json';
 import { configHome } from '../folders';
 import type { CodingClient } from './client';
@@ -20,7 +20,10 @@ import {
 const TOOLS: ToolNames = {
   bash: ['Bash'],
   write: ['Write', { filePath: 'file_path' }],
-  edit: ['Edit', { filePath: 'file_path', oldString: 'old_string', newString: 'new_string', replaceAll: 'replace_all' }],
+  edit: [
+    'Edit',
+    { filePath: 'file_path', oldString: 'old_string', newString: 'new_string', replaceAll: 'replace_all' },
+  ],
   read: ['Read', { filePath: 'file_path' }],
   apply_patch: ['apply_patch', { patchText: 'command' }],
   glob: ['Glob'],
@@ -139,8 +142,14 @@ export const opencode: CodingClient = {
     note,
   }),
 
-  hooksFile: (env, project) => join(project ? join(project, '.opencode') : join(configHome(env), 'opencode'), HOOKS),
-  events: { 'tool.execute.before': 'pre', 'tool.execute.after': 'post', 'chat.message': 'prompt', 'session.idle': 'stop' },
+  hooksFile: (env, project) =>
+    join(project ? join(project, '.opencode') : join(configHome(env), 'opencode'), HOOKS),
+  events: {
+    'tool.execute.before': 'pre',
+    'tool.execute.after': 'post',
+    'chat.message': 'prompt',
+    'session.idle': 'stop',
+  },
   entry: ({ command, timeoutSeconds }) => ({ command, timeout: timeoutSeconds }),
   companions: (hooksFile) => ({ [pluginBeside(hooksFile)]: PLUGIN_SOURCE }),
   admin: {
@@ -157,7 +166,11 @@ export const opencode: CodingClient = {
   movedSettings: (env) => filesUnder(env.XDG_CONFIG_HOME, join('opencode', HOOKS), join('opencode', PLUGIN)),
   failsClosed: () => true,
   offSwitches: ({ env, hooksFile }) => [
-    ...(existsSync(pluginBeside(hooksFile)) ? [] : [`${pluginBeside(hooksFile)} is gone. Install the hooks again.`]),
-    ...(/^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '') ? ['OPENCODE_PURE is set, so no plugin loads. Unset it.'] : []),
+    ...(existsSync(pluginBeside(hooksFile))
+      ? []
+      : [`${pluginBeside(hooksFile)} is gone. Install the hooks again.`]),
+    ...(/^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '')
+      ? ['OPENCODE_PURE is set, so no plugin loads. Unset it.']
+      : []),
   ],
 };

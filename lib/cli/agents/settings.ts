@@ -35,7 +35,11 @@ export interface HookOptions {
 }
 
 /** The line that a client runs. A managed one serves every user of the machine, so it may name nothing of one. */
-function hookCommand(client: Client, phase: Phase, { scope, timeout = HOOK_TIMEOUT_SECONDS, url }: HookOptions) {
+function hookCommand(
+  client: Client,
+  phase: Phase,
+  { scope, timeout = HOOK_TIMEOUT_SECONDS, url }: HookOptions,
+) {
   const words = [...ownProgram(), 'hook', phase, '--client', client];
   if (scope === 'managed') words.push('--managed', ...(url ? ['--url', url] : []));
   if (scope === 'project' && CODING_CLIENTS[client].lacksCallIds) words.push('--project');
@@ -44,19 +48,29 @@ function hookCommand(client: Client, phase: Phase, { scope, timeout = HOOK_TIMEO
 }
 
 function entryFor(client: Client, event: string, phase: Phase, options: HookOptions) {
-  const timeoutSeconds = phase === 'pre' ? (options.timeout ?? HOOK_TIMEOUT_SECONDS) : OTHER_HOOKS_TIMEOUT_SECONDS;
-  return CODING_CLIENTS[client].entry({ event, phase, command: hookCommand(client, phase, options), timeoutSeconds });
+  const timeoutSeconds =
+    phase === 'pre' ? (options.timeout ?? HOOK_TIMEOUT_SECONDS) : OTHER_HOOKS_TIMEOUT_SECONDS;
+  return CODING_CLIENTS[client].entry({
+    event,
+    phase,
+    command: hookCommand(client, phase, options),
+    timeoutSeconds,
+  });
 }
 
 const isGroup = (group: unknown): group is Group => isRecord(group) && Array.isArray(group.hooks);
 const commandOf = (handler: Settings) => String(handler.command ?? handler.bash);
-const isOurs = (handler: unknown): handler is Settings => isRecord(handler) && OUR_COMMAND.test(commandOf(handler));
+const isOurs = (handler: unknown): handler is Settings =>
+  isRecord(handler) && OUR_COMMAND.test(commandOf(handler));
 
 const handlersIn = (entry: unknown) => (isGroup(entry) ? entry.hooks : [entry]);
 const hooksIn = (settings: Settings) => (settings.hooks ?? {}) as Record<string, unknown[]>;
 
 export const ourHandlers = (settings: Settings, event: string) =>
-  [hooksIn(settings)[event]].flat().flatMap(handlersIn).filter(isOurs)
+  [hooksIn(settings)[event]]
+    .flat()
+    .flatMap(handlersIn)
+    .filter(isOurs)
     .map((handler): Settings & { command: string } => ({ ...handler, command: commandOf(handler) }));
 
 const withoutOurs = (groups: unknown[]) =>
@@ -67,7 +81,12 @@ const withoutOurs = (groups: unknown[]) =>
     return hooks.length > 0 ? [{ ...group, hooks }] : [];
   });
 
-export function withHooks(settings: Settings, client: Client, timeout?: number, options: HookOptions = {}): Settings {
+export function withHooks(
+  settings: Settings,
+  client: Client,
+  timeout?: number,
+  options: HookOptions = {},
+): Settings {
   const hooks = { ...hooksIn(settings) };
   for (const [event, phase] of Object.entries(CODING_CLIENTS[client].events)) {
     const groups = hooks[event] ?? [];

@@ -39,14 +39,16 @@ function printHeading(request: GateRequest): void {
 }
 
 /** What has become of a request since its verdict, a line for each step. */
-function steps({ status, votes, outcome, edited, url }: GateRequest): string[] {
+function steps({ status, votes, outcome, edited, url, handed_to_terminal }: GateRequest): string[] {
   const lines = votes.map(({ verdict, name, reason }) => {
     const did = verdict === 'deny' ? 'denied' : edited ? 'edited and approved' : 'approved';
     return `${did} by ${name}${reason ? `: ${reason}` : ''}`;
   });
   if (status === 'held') lines.push(`waiting for a person: ${url}`);
-  if (status === 'expired' || status === 'withdrawn') lines.push(status);
-  if (outcome?.exit_code !== undefined) lines.push(`executed exit=${outcome.exit_code}`);
+  if (status === 'expired' || status === 'withdrawn')
+    lines.push(handed_to_terminal ? 'left to the terminal' : status);
+  if (outcome?.ran === false) lines.push('did not run');
+  else if (outcome?.exit_code !== undefined) lines.push(`executed exit=${outcome.exit_code}`);
   else if (outcome) lines.push(outcome.ok ? 'executed' : 'executed, and failed');
   return lines;
 }

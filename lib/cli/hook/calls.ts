@@ -11,7 +11,8 @@ const WRITING_TOOL = /write|edit|patch|create|move/i;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** What ties a `post` event to its `pre`. */
-export const callName = ({ id, tool, input }: ToolUse): string => id ?? `${tool} ${nameFor(JSON.stringify(input))}`;
+export const callName = ({ id, tool, input }: ToolUse): string =>
+  id ?? `${tool} ${nameFor(JSON.stringify(input))}`;
 
 export const mayHaveRun = ({ status, handed_over }: CallNote): boolean =>
   status === 'allowed' || status === 'redeemed' || handed_over === true;

@@ -27,7 +27,8 @@ export function isLeftToAnotherCopy({ caller: { env }, event }: Setting, scope: 
   const words = ` hook pre --client ${client}`;
   if (movedSettings(env).length === 0 && hasHook(admin?.file, words)) return true;
   if (!isBorrowed && scope === 'user') return false;
-  const startedIn = (project: string) => isInside(project, projectFolder ?? cwd) && isInside(projectFolder ?? cwd, project);
+  const startedIn = (project: string) =>
+    isInside(project, projectFolder ?? cwd) && isInside(projectFolder ?? cwd, project);
   return readCredentials(env).agents.some(
     ({ client: keyFor, project }) =>
       keyFor === client &&

@@ -30,7 +30,8 @@ export interface LooseEnd {
 
 const isTest = ({ text }: CallNote) =>
   text.split(/&&|\|\||[;|\n]/).some((part) => TEST_RUNNER.test(part) && !ONLY_NAMES_A_RUNNER.test(part));
-const hasRun = ({ status, outcome }: CallNote) => status === 'allowed' || status === 'redeemed' || outcome?.ran === true;
+const hasRun = ({ status, outcome }: CallNote) =>
+  status === 'allowed' || status === 'redeemed' || outcome?.ran === true;
 
 function unexpectedChanges({ calls, changes }: TurnFacts): LooseEnd[] {
   if (!changes) return [];

@@ -54,7 +54,10 @@ export async function post(setting: Setting): Promise<Answer> {
     : {};
   if (!call || !mayHaveRun(call)) return answer;
 
-  const outcome = { ...(await CODING_CLIENTS[event.client].readOutcome(event.payload, use)), ran: call.handed_over };
+  const outcome = {
+    ...(await CODING_CLIENTS[event.client].readOutcome(event.payload, use)),
+    ran: call.handed_over,
+  };
   session.note({ call: call.call, outcome });
   const files = hasOpenCheckpoint(setting.caller.env, sessionName(event), call.call)
     ? await (await import('./checkpoint')).afterCall(setting, call, use.input.run_in_background === true)

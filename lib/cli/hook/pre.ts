@@ -176,10 +176,18 @@ export async function pre(setting: Setting, waitSeconds: number): Promise<Answer
     setting.notify(`Doorward: ${text}`);
 
   const look = isPlainlyReadOnly(use) ? undefined : await import('./look');
-  const answer = await decide(setting, use, (await look?.withSurvey(setting, use, proposal)) ?? proposal, deadline);
+  const answer = await decide(
+    setting,
+    use,
+    (await look?.withSurvey(setting, use, proposal)) ?? proposal,
+    deadline,
+  );
   look?.settle(setting, use, answer.refusal === undefined);
   // An edit of a file is told without its content, which notes never hold.
   if (answer.note && CODING_CLIENTS[setting.event.client].hearsNotesLate)
-    setting.session.note({ call: callName(use), untold: use.tool === 'Bash' ? answer.note : answer.note.replace(/ What runs in place.*/s, '') });
+    setting.session.note({
+      call: callName(use),
+      untold: use.tool === 'Bash' ? answer.note : answer.note.replace(/ What runs in place.*/s, ''),
+    });
   return answer;
 }

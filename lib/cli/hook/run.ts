@@ -14,7 +14,13 @@ import { pre } from './pre';
 import { type Setting, settingFor } from './setting';
 
 function readOptions(args: string[], { env }: Caller) {
-  const flags = { client: { type: 'string', default: 'claude' }, wait: { type: 'string' }, project: { type: 'boolean' }, managed: { type: 'boolean' }, url: { type: 'string' } } as const;
+  const flags = {
+    client: { type: 'string', default: 'claude' },
+    wait: { type: 'string' },
+    project: { type: 'boolean' },
+    managed: { type: 'boolean' },
+    url: { type: 'string' },
+  } as const;
   const { values, positionals } = parseCommand(args, flags, ['PHASE']);
   const scope: Scope = values.managed ? 'managed' : values.project ? 'project' : 'user';
   // A wait past the client's own limit would let the call run.
@@ -80,7 +86,8 @@ export async function runHook(args: string[], caller: Caller): Promise<number> {
 
   for (const notice of notices) caller.log(notice);
   const notice = notices.length > 0 ? printable(notices.join('\n')) : undefined;
-  const replyOf = (name: typeof client) => CODING_CLIENTS[name].reply(phase, answer, notice, event?.payload ?? {});
+  const replyOf = (name: typeof client) =>
+    CODING_CLIENTS[name].reply(phase, answer, notice, event?.payload ?? {});
   const own = replyOf(event?.client ?? client);
   // A client that borrows the hook may look for either client's refusal.
   const reply = answer.refusal && event && event.client !== client ? { ...replyOf(client), ...own } : own;

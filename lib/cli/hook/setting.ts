@@ -68,7 +68,12 @@ function connectionFor(
   return key ? { url: serverUrl(url || stored?.url || DEFAULT_URL), token: keyText(key) } : undefined;
 }
 
-export async function settingFor(caller: Caller, event: HookEvent, notices: string[], managed?: Managed): Promise<Setting> {
+export async function settingFor(
+  caller: Caller,
+  event: HookEvent,
+  notices: string[],
+  managed?: Managed,
+): Promise<Setting> {
   const session = openNotes(caller.env, event);
   const folders = foldersOf(event, session);
   const connection = connectionFor(caller, event, folders, managed);

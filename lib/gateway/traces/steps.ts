@@ -152,6 +152,8 @@ function eventStep({ entry: { event }, payload }: StoredEntry, who: string, row:
   if (event === 'request.outcome') return outcomeStep((payload?.outcome as Outcome) ?? row.outcome);
   if (event === 'request.postconditions' && payload)
     return postconditionsStep(payload.postconditions as Check[]);
+  if (payload?.handed_to_terminal)
+    return { type: 'event', tone: 'neutral', title: `${who} left it to the prompt in its terminal` };
   const known = EVENTS[event];
   // Nothing of its payload is shown: it may be a label, which other labellers must not see.
   if (!known) {

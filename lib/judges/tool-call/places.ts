@@ -204,7 +204,9 @@ export class Places {
   isHookFile(path: string, whole = false): boolean {
     if (HOOK_FILE.test(path)) return true;
     if (this.#hookFiles.some((file) => liesIn(path, file) || (whole && path === parentOf(file)))) return true;
-    const at = path.search(/\/\.(?:claude|codex|gemini|copilot|github\/(?:hooks|copilot)|cursor|opencode|agents|config\/(?:goose|opencode))(?:\/|$)/i);
+    const at = path.search(
+      /\/\.(?:claude|codex|gemini|copilot|github\/(?:hooks|copilot)|cursor|opencode|agents|config\/(?:goose|opencode))(?:\/|$)/i,
+    );
     if (at < 0) return false;
     return HOOK_FILES.some((file) => {
       const full = `${path.slice(0, at)}/${file}`;

@@ -80,7 +80,9 @@ function dialectOf({ call }: Inspection): Dialect {
   if (/^cmd |cmd(?:\.exe)?$/i.test(shell)) return 'cmd';
   // These clients' shell is called `Bash` on Windows too, where it is PowerShell.
   const isOnWindows = /^(?:[a-z]:[\\/]|\\\\)/i.test(call.cwd ?? '');
-  return listed('codex gemini cursor', call.context?.client) && isOnWindows && !call.input.shell ? 'powershell' : 'posix';
+  return listed('codex gemini cursor', call.context?.client) && isOnWindows && !call.input.shell
+    ? 'powershell'
+    : 'posix';
 }
 
 export function surroundingsOf({ call, places }: Inspection): Surroundings {
