@@ -131,7 +131,8 @@ function judgingSteps(found: StoredEntry, who: string, row: RequestRow, entries:
 
 function outcomeStep(outcome: Outcome | null): Told {
   if (!outcome) return { type: 'outcome', tone: 'neutral', title: 'An outcome was reported' };
-  const { ok, exit_code, summary, detail } = outcome;
+  const { ok, ran, exit_code, summary, detail } = outcome;
+  if (ran === false) return { type: 'outcome', tone: 'neutral', title: 'It did not run', note: summary };
   const title = `${ok ? 'Succeeded' : 'Failed'}${exit_code === undefined ? '' : `, exit ${exit_code}`}`;
   return { type: 'outcome', tone: ok ? 'ok' : 'danger', title, note: summary, facts: detail };
 }

@@ -13,7 +13,7 @@ const BEFORE = /^(?:old_?(?:string|str|text)|before|search)$/i;
 const AFTER = /^(?:new_?(?:string|str|text)|after|replace)$/i;
 /** What an edit would have to name to take the hooks out, narrow them, or steer them elsewhere. */
 const TOUCHES_HOOKS =
-  /hook|doorward|matcher|ToolUse|timeout|async|"(?:command|type|env|if|Stop)"|\b(?:PATH|HOME|NODE_OPTIONS|XDG_\w+)\b|\\u/i;
+  /hook|doorward|matcher|ToolUse|(?:Before|After)(?:Tool|Agent)|timeout|async|"(?:command|type|env|if|Stop|(?:en|dis)abled)"|\b(?:PATH|HOME|NODE_OPTIONS|XDG_\w+)\b|\\u/i;
 
 const depth = (text: string): number => text.split(/[[{]/).length - text.split(/[\]}]/).length;
 
@@ -50,7 +50,7 @@ function siteFor(inspection: Inspection, field: Field, path: string): Site {
   if (
     /\/(?:settings[\w.-]*\.json|config\.toml)$/.test(path) &&
     places.isHookFile(path) &&
-    !path.includes('managed') &&
+    !/managed|gemini-?cli/i.test(path) &&
     sparesHooks(inspection)
   )
     return judgedAs(
