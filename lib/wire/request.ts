@@ -89,7 +89,6 @@ export const routingSchema = z.object({
     .describe('E-mail addresses, `owner`, `group:NAME` or `role:ROLE`; absent is anyone'),
   not_own: z.boolean().optional().describe("The agent's owner may not approve"),
   terminal: z.boolean().optional().describe("The owner may answer in their coding client's own prompt"),
-  handed_over: z.boolean().optional().describe('It was left to that prompt'),
   escalate: z.object({ at: time, to: z.array(z.string()) }).optional(),
 });
 export type Routing = z.infer<typeof routingSchema>;

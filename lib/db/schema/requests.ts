@@ -72,7 +72,7 @@ export const requests = pgTable(
     routing: jsonText<Routing>(),
     votes: jsonText<StoredVote[]>().notNull(),
     voided_votes: jsonText<(StoredVote & { voided_at: string })[]>(),
-    withdrawn_for: text().$type<GateRequest['withdrawn_for']>(),
+    withdrawn_for: text().$type<GateRequest['withdrawn_for'] | 'terminal'>(),
     losses: jsonText<Loss[]>(),
     outcome: jsonText<Outcome>(),
     lifted: boolean().notNull(),

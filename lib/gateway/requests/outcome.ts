@@ -18,7 +18,7 @@ export async function recordOutcome(
   const { status, kind } = request;
   const wentAhead =
     status === 'allowed' || status === 'redeemed' || (status === 'approved' && !isRedeemable(kind));
-  const wasHandedOver = request.routing?.handed_over === true;
+  const wasHandedOver = request.withdrawn_for === 'terminal';
   if (!wentAhead && !wasHandedOver) return wrongStatus(request, 'redeemed');
   const ran = wasHandedOver ? (report.ran ?? true) : undefined;
   // A subagent's prompt may be answered after the turn has ended.
