@@ -31,6 +31,8 @@ interface Caller {
   /** The tenant as it stood when the call was authenticated. */
   policyVersion: number;
   tenantPaused: boolean;
+  /** The trace that the call is part of. */
+  traceparent?: string;
 }
 
 export type PersonActor = Caller & {

@@ -45,7 +45,8 @@ type DefinerFunction =
   | 'find_user'
   | 'count_attempt'
   | 'tenant_ids'
-  | 'due_tenants';
+  | 'due_tenants'
+  | 'slack_apps';
 
 /** Calls one of the few functions that see past row-level security. */
 export async function callDefiner<T>(name: DefinerFunction, ...args: (string | number)[]): Promise<T> {

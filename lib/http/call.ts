@@ -1,6 +1,7 @@
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { authenticate } from '@/lib/auth/authenticate';
 import { parseInput } from '@/lib/core/parse';
+import { traceparentIn } from '@/lib/core/traceparent';
 import { recordRefusal } from '@/lib/gateway/access/refusals';
 import { observeCall } from '@/lib/runtime/metrics';
 import type { Endpoint } from './endpoint';
@@ -19,7 +20,8 @@ export async function callEndpoint(
   let actor: Actor | undefined;
   let result: unknown;
   try {
-    if (access !== 'public') actor = await authenticate(request, dialect);
+    const traceparent = traceparentIn(request.headers.get('traceparent'));
+    if (access !== 'public') actor = { ...(await authenticate(request, dialect)), traceparent };
     if (actor && Array.isArray(access)) requireScope(actor, ...access);
     const query = endpoint.query && parseInput(endpoint.query, queryOf(new URL(request.url)));
     const body = endpoint.body && parseInput(endpoint.body, jsonIn(await bodyText()));

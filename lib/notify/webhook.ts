@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Delivery, MachineEvent, Webhook } from '@/lib/wire/notifications';
+import { type Delivery, type MachineEvent, WEBHOOK_EVENTS, type Webhook } from '@/lib/wire/notifications';
 import { type Attempt, post } from './post';
-import { headlineFor, type NotifiedRequest } from './wording';
+import { changeSentence, headlineFor, type NotifiedChange, type NotifiedRequest } from './wording';
 
 const SECRET_PREFIX = 'whsec_';
 
@@ -28,29 +28,38 @@ interface Occurrence {
   tenantId: string;
   subject?: NotifiedRequest;
   machine?: NotifiedMachine;
+  change?: NotifiedChange;
 }
 
 /** Slack reads `<…>` as a link or a mention, such as `<!channel>`. */
-const forSlack = (text: string) =>
+export const forSlack = (text: string) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-function slackText({ event, subject, machine }: Occurrence): string {
-  if (isOfMachine(event)) {
-    if (!machine) return `A machine ${MACHINE_NEWS[event]}.`;
+function slackText({ event: name, subject, machine, change }: Occurrence): string {
+  if (change) return forSlack(changeSentence(change));
+  if (isOfMachine(name)) {
+    if (!machine) return `A machine ${MACHINE_NEWS[name]}.`;
     const place = [machine.client, machine.machine].filter(Boolean).join(' on ');
-    return `*${forSlack(`${machine.agent.name} ${MACHINE_NEWS[event]}`)}*\n${forSlack(place)}\n<${machine.url}|Open the agent>`;
+    return `*${forSlack(`${machine.agent.name} ${MACHINE_NEWS[name]}`)}*\n${forSlack(place)}\n<${machine.url}|Open the agent>`;
   }
-  if (event === 'webhook.test' || !subject) return 'Doorward can post here.';
+  const event = WEBHOOK_EVENTS.find((each) => each === name);
+  if (!event || !subject) return 'Doorward can post here.';
   return `*${forSlack(headlineFor(event, subject))}*\n${forSlack(subject.sentence)}\n<${subject.url}|Open the request>`;
 }
 
 export function webhookBodyFor(format: Webhook['format'], occurrence: Occurrence): string {
   if (format === 'slack') return JSON.stringify({ text: slackText(occurrence), unfurl_links: false });
-  const { event, at, tenantId, subject, machine } = occurrence;
+  const { event, at, tenantId, subject, machine, change } = occurrence;
   return JSON.stringify({
     type: event,
     timestamp: at.toISOString(),
-    data: { tenant_id: tenantId, ...subject, ...machine },
+    data: {
+      tenant_id: tenantId,
+      ...subject,
+      ...machine,
+      ...change,
+      sentence: change ? changeSentence(change) : subject?.sentence,
+    },
   });
 }
 

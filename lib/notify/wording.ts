@@ -1,7 +1,7 @@
 import type { Status } from '@/lib/core/vocabulary';
 import { BUILT_IN_RULES } from '@/lib/policy/catalogue';
 import type { Finding } from '@/lib/wire/finding';
-import type { WebhookEvent } from '@/lib/wire/notifications';
+import type { ChangeEventName, WebhookEvent } from '@/lib/wire/notifications';
 import type { Kind } from '@/lib/wire/proposal';
 import { traitsOf } from '@/lib/wire/proposal';
 import type { PlannedPush } from './plan';
@@ -68,7 +68,38 @@ export function headlineFor(event: WebhookEvent, { agent, voters }: NotifiedRequ
   return headlines[event];
 }
 
-function endingOf(subject: NotifiedRequest): string {
+/** A ledger entry about the policy, a mode, a key or a member, with the names behind its ids. */
+export interface NotifiedChange {
+  event: ChangeEventName;
+  seq: number;
+  actor: { id: string; name: string };
+  /** Of the agent, key or member. */
+  name?: string;
+  version?: number;
+  mode?: string;
+  paused?: boolean;
+  scopes?: string[];
+  role?: string;
+}
+
+export function changeSentence(change: NotifiedChange): string {
+  const { event, actor, name, version, mode, paused, scopes = [], role } = change;
+  const deeds: Record<ChangeEventName, string> = {
+    'policy.published': `published version ${version} of the policy`,
+    'agent.changed': `set the agent ${name} to ${mode}${paused ? ', paused' : ''}`,
+    'tenant.paused': 'paused all agents',
+    'tenant.resumed': 'resumed all agents',
+    'key.created': `made the key ${name} (${scopes.join(', ')})`,
+    'key.narrowed': `narrowed the key ${name} (${scopes.join(', ')})`,
+    'key.revoked': `revoked the key ${name}`,
+    'member.added': `added ${name ?? 'a member'} as ${role}`,
+    'member.changed': `changed the role or groups of ${name ?? 'a member'} (now ${role})`,
+    'member.removed': `removed ${name ?? 'a member'}`,
+  };
+  return `${actor.name} ${deeds[event]}.`;
+}
+
+export function endingOf(subject: NotifiedRequest): string {
   const { status, agent } = subject;
   if (status === 'held' || status === 'allowed' || status === 'returned')
     return `${agent.name} no longer waits for you`;

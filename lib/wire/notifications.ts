@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 const time = z.iso.datetime();
-const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2000);
+export const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2000);
 const base64 = z.string().regex(/^[\w+/-]{1,200}={0,2}$/, 'must be base64url');
 
 /** What a browser's `PushSubscription.toJSON()` gives. */
@@ -32,27 +32,49 @@ export const WEBHOOK_EVENTS = [
 ] as const;
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 
+/** Named as in the ledger, whose entries they pass on. */
+export const CHANGE_EVENTS = [
+  'policy.published',
+  'agent.changed',
+  'tenant.paused',
+  'tenant.resumed',
+  'key.created',
+  'key.narrowed',
+  'key.revoked',
+  'member.added',
+  'member.changed',
+  'member.removed',
+] as const;
+export type ChangeEventName = (typeof CHANGE_EVENTS)[number];
+
 /** Sent only to a webhook that asks for them. */
 export const MACHINE_EVENTS = ['machine.silent', 'machine.behind', 'machine.removed'] as const;
 export type MachineEvent = (typeof MACHINE_EVENTS)[number];
-export const ALL_EVENTS = [...WEBHOOK_EVENTS, ...MACHINE_EVENTS] as const;
+export const ALL_EVENTS = [...WEBHOOK_EVENTS, ...MACHINE_EVENTS, ...CHANGE_EVENTS] as const;
 
 const format = z.enum(['standard', 'slack']);
 const events = z.array(z.enum(ALL_EVENTS)).min(1).max(50);
+const name = z
+  .string()
+  .trim()
+  .max(100)
+  .regex(/^\P{Cc}*$/u, 'must be one line of text');
 
 export const webhookBody = z.object({
+  name: name.optional(),
   url: address,
   format: format.default('standard'),
   events: events.default([...WEBHOOK_EVENTS]),
 });
 export type WebhookBody = z.infer<typeof webhookBody>;
 
-export const webhookPatch = z.object({ enabled: z.boolean().optional(), events: events.optional() });
+export const webhookPatch = z.object({ name, url: address, format, events, enabled: z.boolean() }).partial();
 export type WebhookPatch = z.infer<typeof webhookPatch>;
 
 export const webhookSchema = z
   .object({
     id: z.uuid(),
+    name: z.string().nullable(),
     host: z.string().describe('The rest of the address is not shown again'),
     format,
     events,
@@ -69,6 +91,7 @@ export const deliverySchema = z
     id: z.uuid().describe('Sent as `webhook-id`, the same on every attempt'),
     event: z.enum([...ALL_EVENTS, 'webhook.test']),
     request_id: z.uuid().nullable(),
+    seq: z.int().nullable().describe('The ledger entry, where it tells of a change'),
     status: z.enum(['pending', 'delivered', 'failed']),
     attempts: z.int(),
     response_status: z.int().nullable(),

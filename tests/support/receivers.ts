@@ -10,7 +10,7 @@ export async function startReceiver() {
   const receiver = { status: 200, headers: {}, calls: [], connections: 0 };
   const server = createServer(async (request, response) => {
     const raw = await buffer(request);
-    receiver.calls.push({ headers: request.headers, raw, body: raw.toString() });
+    receiver.calls.push({ path: request.url, headers: request.headers, raw, body: raw.toString() });
     if (receiver.status !== 'hang') response.writeHead(receiver.status, receiver.headers).end();
   }).unref();
   server.on('connection', () => receiver.connections++);
@@ -20,7 +20,8 @@ export async function startReceiver() {
     server.close();
     server.closeAllConnections();
   }
-  return Object.assign(receiver, { port, url: `http://127.0.0.1:${port}/in`, close });
+  const reopen = () => once(server.listen(port, '127.0.0.1'), 'listening');
+  return Object.assign(receiver, { port, url: `http://127.0.0.1:${port}/in`, close, reopen });
 }
 
 /** A push service with one subscriber, whose private key alone opens what it is sent. */

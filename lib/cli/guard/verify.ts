@@ -59,7 +59,8 @@ export async function run(args: string[]): Promise<number> {
     warn(paint('red', `Not verified: entry ${result.seq} (line ${result.line})`), `: ${result.reason}.`);
   else {
     const erased = result.erased > 0 ? `, ${counted(result.erased, 'payload')} erased` : '';
-    print(paint('green', `Verified: ${counted(result.entries, 'entry', 'entries')}${erased}.`));
+    const part = result.after ? ` after entry ${result.after}` : '';
+    print(paint('green', `Verified: ${counted(result.entries, 'entry', 'entries')}${part}${erased}.`));
     print(
       `  Tenant      ${result.tenant_id}\n  Head        ${result.head}\n  Public key  ${result.public_key}`,
     );

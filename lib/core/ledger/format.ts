@@ -38,7 +38,11 @@ export interface Head {
 }
 
 /** The purpose is signed too: otherwise any receipt could pose as the trailer of a shortened export. */
-export function signedText(purpose: 'receipt' | 'trailer' | 'rotation', head: Head, keyId: string): Buffer {
+export function signedText(
+  purpose: 'receipt' | 'start' | 'trailer' | 'rotation',
+  head: Head,
+  keyId: string,
+): Buffer {
   const { tenant_id, seq, hash } = head;
   return Buffer.from(canonicalJson({ v: LEDGER_VERSION, purpose, tenant_id, seq, hash, key_id: keyId }));
 }

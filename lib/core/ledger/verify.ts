@@ -26,7 +26,16 @@ export interface VerifyOptions {
 }
 
 export type Verification =
-  | { ok: true; tenant_id: string; entries: number; erased: number; head: string; public_key: string }
+  | {
+      ok: true;
+      tenant_id: string;
+      entries: number;
+      erased: number;
+      head: string;
+      public_key: string;
+      /** Of a part: the entry that it follows. */
+      after?: number;
+    }
   | { ok: false; seq: number; line: number; reason: string };
 
 const ENTRY_FIELDS = new Set(
@@ -34,6 +43,8 @@ const ENTRY_FIELDS = new Set(
 );
 const FIELDS_WITH_PAYLOAD = new Set([...ENTRY_FIELDS, 'salt', 'payload']);
 const FIELDS_WHEN_ERASED = new Set([...ENTRY_FIELDS, 'erased_by']);
+const START_FIELDS = new Set('type v tenant_id after hash keys signature'.split(' '));
+const KEY_FIELDS = new Set(['seq', 'prev_hash', 'payload']);
 const TRAILER_FIELDS = new Set('type v tenant_id seq hash key_id signature'.split(' '));
 
 class Fault extends Error {
@@ -66,6 +77,7 @@ function parseLine(text: string): unknown {
 /** Reads an export line by line. It remembers only the head, the keys and one hash per erasure. */
 class Chain {
   tenantId = '';
+  after = 0;
   seq = 0;
   hash = GENESIS_HASH;
   erased = 0;
@@ -84,7 +96,37 @@ class Chain {
       `its format version is ${JSON.stringify(line.v)}; this release reads ${LEDGER_VERSION}`,
     );
     if (line.type === 'trailer') this.readTrailer(line);
+    else if (line.type === 'start' && this.seq === 0) this.readStart(line);
     else this.readEntry(line);
+  }
+
+  /** A part's first line is signed too, so that an export whose first entries were cut off cannot pose as one. */
+  private readStart(line: Record<string, unknown>): void {
+    checkFields(line, START_FIELDS);
+    const { after, hash, keys } = line;
+    const isWellFormed = typeof after === 'number' && typeof hash === 'string' && Array.isArray(keys);
+    check(isWellFormed, 'its start is malformed');
+    this.tenantId = String(line.tenant_id);
+    for (const key of keys) {
+      check(isRecord(key) && typeof key.seq === 'number', 'its start is malformed');
+      checkFields(key, KEY_FIELDS);
+      [this.seq, this.hash] = [key.seq - 1, String(key.prev_hash)];
+      check(this.signer || (this.seq === 0 && this.hash === GENESIS_HASH), 'its start lacks the first key');
+      this.adoptKey(key.payload);
+    }
+    [this.after, this.seq, this.hash] = [after, after, hash];
+    const { signer } = this;
+    const signed =
+      signer && isSignedBy(signer.key, signedText('start', this.head, signer.id), line.signature);
+    check(signed, "the start is not signed by this ledger's key");
+    for (const receipt of this.options.receipts ?? []) {
+      if (receipt.seq === after) this.checkReceipt(receipt, hash);
+      check(
+        receipt.seq >= after,
+        `the export starts after entry ${after}, too late for the receipt`,
+        receipt.seq,
+      );
+    }
   }
 
   private readEntry(line: Record<string, unknown>): void {
@@ -129,7 +171,12 @@ class Chain {
     check(isRecord(payload) && Array.isArray(payload.seqs), 'it is an erasure that names nothing');
     const awaited = this.awaitedErasures.get(seq);
     this.awaitedErasures.delete(seq);
-    const named = sha256(payload.seqs.map((erased) => `${erased},`).join(''));
+    const named = sha256(
+      payload.seqs
+        .filter((erased) => !(erased <= this.after))
+        .map((erased) => `${erased},`)
+        .join(''),
+    );
     check(
       named === (awaited?.seqs.digest('hex') ?? sha256('')),
       `the payloads missing from here on are not those that erasure ${seq} names`,
@@ -190,8 +237,9 @@ class Chain {
         `it is missing: a receipt shows that the ledger reached entry ${seq}`,
       );
     }
-    const { tenantId: tenant_id, seq: entries, erased, hash: head } = this;
-    return { ok: true, tenant_id, entries, erased, head, public_key: this.signer.text };
+    const { tenantId: tenant_id, after, erased, hash: head } = this;
+    const whole = { tenant_id, entries: this.seq - after, erased, head, public_key: this.signer.text };
+    return { ok: true, ...whole, ...(after > 0 && { after }) };
   }
 }
 

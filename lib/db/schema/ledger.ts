@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { check, index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { counter, instant, sealed, tenantId } from './columns';
+import { tenants } from './tenants';
 
 /** The server's role can add to this table, and nothing more. */
 export const ledgerEntries = pgTable(
@@ -22,6 +23,7 @@ export const ledgerEntries = pgTable(
   (t) => [
     primaryKey({ columns: [t.tenant_id, t.seq] }),
     index('ledger_entries_request').on(t.request_id).where(sql`request_id is not null`),
+    index('ledger_entries_event').on(t.tenant_id, t.event, t.seq).where(sql`request_id is null`),
     sealed(),
   ],
 );
@@ -41,4 +43,21 @@ export const ledgerPayloads = pgTable(
     check('ledger_payloads_erased', sql`erased_by is null or (body is null and salt is null)`),
     sealed(),
   ],
+);
+
+/** Where a tenant's entries are sent as OpenTelemetry logs, and how far that has come. */
+export const logStreams = pgTable(
+  'log_streams',
+  {
+    tenant_id: tenantId()
+      .primaryKey()
+      .references(() => tenants.id),
+    id: uuid().notNull(),
+    /** Encrypted: the address and the headers. */
+    receiver: text().notNull(),
+    host: text().notNull(),
+    sent_seq: counter().notNull(),
+    last_error: text(),
+  },
+  () => [sealed()],
 );

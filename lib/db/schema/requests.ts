@@ -48,6 +48,8 @@ export const requests = pgTable(
     digest: text().notNull(),
     original_digest: text(),
     redeem_key: text(),
+    /** The caller's trace, which all its entries join in the log stream. */
+    traceparent: text(),
 
     /** The form that was judged. With `context` and the policy version it gives `verdict` again. */
     proposal: jsonText<Proposal>(),

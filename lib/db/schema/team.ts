@@ -2,7 +2,7 @@ import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from
 import type { Role } from '@/lib/core/vocabulary';
 import type { Delivery, Webhook } from '@/lib/wire/notifications';
 import { users } from './access';
-import { instant, sealed, tenantId } from './columns';
+import { counter, instant, sealed, tenantId } from './columns';
 import { tenants } from './tenants';
 
 export const invitations = pgTable(
@@ -82,9 +82,12 @@ export const webhooks = pgTable(
     url: text().notNull(),
     secret: text().notNull(),
     host: text().notNull(),
+    name: text(),
     format: text().$type<Webhook['format']>().notNull(),
     events: text().array().$type<Webhook['events']>().notNull(),
     enabled: boolean().notNull(),
+    /** The ledger entry up to which it has been told of changes. */
+    told_seq: counter().notNull().default(0),
     created_at: instant().notNull(),
   },
   (t) => [index('webhooks_tenant').on(t.tenant_id, t.created_at), sealed()],
@@ -102,6 +105,8 @@ export const webhookDeliveries = pgTable(
     event: text().$type<Delivery['event']>().notNull(),
     request_id: uuid(),
     install_id: uuid(),
+    /** The ledger entry, where it tells of a change. */
+    seq: counter(),
     status: text().$type<Delivery['status']>().notNull(),
     attempts: integer().notNull(),
     response_status: integer(),

@@ -10,9 +10,9 @@ export async function ledgerHead(actor: Actor) {
   return { receipt, public_key: key.publicKey };
 }
 
-export function ledgerLines(actor: Actor): AsyncGenerator<string> {
+export function ledgerLines(actor: Actor, after?: number): AsyncGenerator<string> {
   requireScope(actor, 'read');
-  return exportLedger(actor.tenantId);
+  return exportLedger(actor.tenantId, after);
 }
 
 export async function rotateSigningKey(actor: Actor) {

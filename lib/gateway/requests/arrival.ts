@@ -24,6 +24,7 @@ export interface Arrival {
   policyVersion: number;
   origin: Origin;
   keyHash?: string;
+  traceparent?: string;
   /** Why the gateway itself asks. It stands in for the session's rules, and no agent can send it. */
   finding?: Finding;
   /** For a record of something that is over already: when it was, and how it went. */
@@ -36,7 +37,7 @@ export type Recorded = { request: RequestRow; isNew: boolean };
 
 function rowFor(
   write: Write,
-  { subject, attempt, origin, policyVersion, past }: Arrival,
+  { subject, attempt, origin, policyVersion, past, traceparent }: Arrival,
   judged: Judged,
 ): RequestRow {
   const { verdict, proposal } = judged;
@@ -58,6 +59,7 @@ function rowFor(
     parent_id: proposal.parent_id ?? null,
     original_digest: null,
     redeem_key: null,
+    traceparent: traceparent ?? null,
     ...judgedColumns(judged, policyVersion),
     held_proposal: (isHeld && judged.whileHeld) || null,
     original_proposal: null,

@@ -15,7 +15,7 @@ export interface Entrance extends Pick<Arrival, 'origin' | 'past' | 'finding'> {
   idempotencyKey?: string;
 }
 
-type Submitter = Pick<Actor, 'id' | 'tenantId' | 'policyVersion' | 'tenantPaused'>;
+type Submitter = Pick<Actor, 'id' | 'tenantId' | 'policyVersion' | 'tenantPaused' | 'traceparent'>;
 
 /** Judges and records a proposal of any origin. The caller has checked that the actor may do so. */
 export async function enter(
@@ -44,6 +44,7 @@ export async function enter(
       policyVersion,
       origin,
       keyHash,
+      traceparent: isLive ? actor.traceparent : undefined,
       past,
       finding,
     };

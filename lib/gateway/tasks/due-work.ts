@@ -9,8 +9,10 @@ import { log } from '@/lib/runtime/log';
 import { expireUnclaimed } from '../apps/claim';
 import { checkCoverage } from '../coverage/check';
 import { runScheduledDrill } from '../drills/place';
+import { sendLogStream, wakeLogStream } from '../log-stream/send';
 import { sendPlannedPush } from '../notifications/push/send';
 import { sweep } from '../notifications/push/sweep';
+import { queueChanges } from '../notifications/webhooks/changes';
 import { deliverWebhook } from '../notifications/webhooks/deliver';
 import { expire } from '../requests/change';
 import { escalate } from '../routing/escalate';
@@ -25,6 +27,7 @@ const TASKS: Partial<Record<string, TaskHandler>> = {
   'apps.unclaimed': expireUnclaimed,
   'coverage.check': checkCoverage,
   drill: runScheduledDrill,
+  'log_stream.send': sendLogStream,
   'push.send': sendPlannedPush,
   'push.sweep': sweep,
   'routing.escalate': escalate,
@@ -85,6 +88,8 @@ export async function startDueWork(asOf = new Date()): Promise<Promise<void>[]> 
     const report = (error: unknown) => log.error('Due work failed', { tenant_id: tenantId, error });
     const claimed = await write(tenantId, async (w) => {
       await expireOverdue(w);
+      await wakeLogStream(w, asOf);
+      await queueChanges(w, asOf);
       return claim(w, asOf);
     }).catch(report);
     for (const task of claimed ?? []) running.push(run(task).catch(report));

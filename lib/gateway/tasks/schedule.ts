@@ -8,6 +8,7 @@ export type TaskName =
   | 'apps.unclaimed'
   | 'coverage.check'
   | 'drill'
+  | 'log_stream.send'
   | 'push.send'
   | 'push.sweep'
   | 'routing.escalate'

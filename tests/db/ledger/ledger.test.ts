@@ -32,6 +32,29 @@ describe('an export', () => {
     }
   });
 
+  test('verifies from any entry on, with either key that it has had by then or after', async () => {
+    const publicKey = JSON.parse(lines[0]).payload.public_key;
+    const head = lines.length - 1;
+    for (let after = 1; after <= head; after++) {
+      const part = (await tenant.admin.get(`/v1/ledger/export?after=${after}`)).trimEnd().split('\n');
+      expect(part.slice(1)).toEqual(lines.slice(after));
+      const verified = await verifyLedger(part, { publicKey, receipts: [last.receipt] });
+      expect(verified).toMatchObject({ ok: true, after, entries: head - after });
+    }
+    for (const after of [head + 1, -1, 'x'])
+      expect((await tenant.admin.send('GET', `/v1/ledger/export?after=${after}`)).status).toBe(400);
+  });
+
+  test('does not verify as a part once its start is dropped or moved', async () => {
+    const [start, first, ...rest] = (await tenant.admin.get('/v1/ledger/export?after=2'))
+      .trimEnd()
+      .split('\n');
+    const moved = JSON.stringify({ ...JSON.parse(start), after: 3, hash: JSON.parse(first).hash });
+    expect(await verifyLedger([first, ...rest])).toMatchObject({ ok: false, seq: 1 });
+    expect(await verifyLedger([start, ...rest])).toMatchObject({ ok: false, seq: 3 });
+    expect(await verifyLedger([moved, ...rest])).toMatchObject({ ok: false, line: 1 });
+  });
+
   test.each([
     ['"payload":', '"payload":{"status":"denied"},"payload":'],
     ['"payload":', '"p\\u0061yload":null,"payload":'],

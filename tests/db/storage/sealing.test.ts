@@ -80,6 +80,7 @@ test('only these functions see past row-level security, each with a fixed search
     'find_session',
     'find_user',
     'search',
+    'slack_apps',
     'tenant_ids',
   ];
   expect([...functions]).toEqual(

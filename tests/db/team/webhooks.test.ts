@@ -1,9 +1,10 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test, vi } from 'vitest';
 import { startDueWork } from '@/lib/gateway/tasks/due-work';
+import { CHANGE_EVENTS } from '@/lib/wire/notifications';
 import { bash, caller, newTenant, runDueWork, tablesContaining } from '../../support/app';
 import { startReceiver } from '../../support/receivers';
-import { allowed, risky } from './support';
+import { allowed, member, risky } from './support';
 
 async function hooked(options) {
   const [tenant, receiver] = [await newTenant(), await allowed(startReceiver)];
@@ -138,4 +139,40 @@ test('after a rotation, only the new secret verifies a delivery', async () => {
   expect(new Webhook(secret).verify(body, headers).type).toBe('webhook.test');
   expect(events).toThrow(/signature/);
   expect(await tablesContaining(secret)).toEqual([]);
+});
+
+test('changes to the policy, modes, keys and members reach a webhook that asks for them, once', async () => {
+  const { tenant, events } = await hooked({ events: CHANGE_EVENTS });
+  const { version } = await tenant.setPolicy({ retention_days: 30 });
+  await tenant.admin.patch(`/v1/agents/${tenant.agent.agentId}`, { mode: 'shadow' });
+  const key = await tenant.key(['read'], { name: 'reports' });
+  await tenant.admin.delete(`/v1/keys/${key.id}`);
+  await tenant.admin.patch(`/v1/members/${(await member(tenant, 'viewer', 'Ada')).id}`, { role: 'admin' });
+  await runDueWork();
+  await runDueWork();
+  const told = events().sort((a, b) => a.data.seq - b.data.seq);
+  expect(told.map(({ type, data }) => [type, data.sentence])).toEqual([
+    ['policy.published', `admin published version ${version} of the policy.`],
+    ['agent.changed', 'admin set the agent agent to shadow.'],
+    ['key.created', 'admin made the key reports (read).'],
+    ['key.revoked', 'admin revoked the key reports.'],
+    ['member.added', 'Doorward added Ada as viewer.'],
+    ['member.changed', 'admin changed the role or groups of Ada (now admin).'],
+  ]);
+  expect(JSON.stringify(told)).not.toMatch(new RegExp(`retention_days|${key.token}`));
+});
+
+test('an edit changes the name, address, format and events, and brings no old news', async () => {
+  const { tenant, receiver, path } = await hooked({ name: 'Pager' });
+  await tenant.key(['read'], { name: 'before' });
+  const next = await allowed(startReceiver);
+  const edit = { name: 'Security', format: 'slack', events: ['key.created'] };
+  expect(await tenant.admin.patch(path, { ...edit, url: next.url })).toMatchObject(edit);
+  await tenant.key(['read'], { name: '<!here>' });
+  expect(await tenant.admin.patch(path, {})).toMatchObject(edit);
+  await runDueWork();
+  expect(receiver.calls).toEqual([]);
+  expect(next.calls.map(({ body }) => JSON.parse(body).text)).toEqual([
+    'admin made the key &lt;!here&gt; (read).',
+  ]);
 });

@@ -7,7 +7,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
     method: 'PATCH',
     path: '/v1/webhooks/{id}',
-    summary: 'Switch a webhook on or off, or change its events',
+    summary: 'Edit a webhook, or switch it on or off',
     access: ['admin'],
     body: webhookPatch,
     reply: webhookSchema,

@@ -8,6 +8,7 @@ import { sendWebhook, webhookBodyFor } from '@/lib/notify/webhook';
 import { decrypt } from '@/lib/runtime/secrets';
 import type { TaskHandler } from '../../tasks/schedule';
 import { describeMachine, describeRequest } from '../describe';
+import { describeChange } from './changes';
 import type { DeliveryRow, WebhookRow } from './outbox';
 
 /** About a day in all, as long as a hold lasts by default. */
@@ -16,7 +17,7 @@ const LOG_SECONDS = 30 * 86_400;
 
 async function send(
   webhook: WebhookRow,
-  { id, tenant_id, event, request_id, install_id, created_at }: DeliveryRow,
+  { id, tenant_id, event, request_id, install_id, seq, created_at }: DeliveryRow,
 ): Promise<Attempt> {
   const subject = request_id ? await describeRequest(tenant_id, request_id) : undefined;
   const machine = install_id ? await describeMachine(tenant_id, install_id) : undefined;
@@ -26,6 +27,7 @@ async function send(
     tenantId: tenant_id,
     subject,
     machine,
+    change: seq ? await withTenant(tenant_id, (tx) => describeChange(tx, tenant_id, seq)) : undefined,
   });
   return sendWebhook({
     url: decrypt(webhook.url, webhook.id),

@@ -11,14 +11,16 @@ import { newWebhookSecret } from '@/lib/notify/webhook';
 import { encrypt } from '@/lib/runtime/secrets';
 import type { Delivery, NewWebhook, Webhook, WebhookBody, WebhookPatch } from '@/lib/wire/notifications';
 import type { Page } from '@/lib/wire/page';
+import { queueChanges } from './changes';
 import { attemptDelivery, findDelivery } from './deliver';
 import { type DeliveryRow, logDelivery, type WebhookRow } from './outbox';
 
 /** Each one adds work to the commit of every hold. */
 const MOST_WEBHOOKS = 20;
 
-const toWebhook = ({ id, host, format, events, enabled, created_at }: WebhookRow): Webhook => ({
+const toWebhook = ({ id, name, host, format, events, enabled, created_at }: WebhookRow): Webhook => ({
   id,
+  name,
   host,
   format,
   events,
@@ -58,6 +60,8 @@ export async function createWebhook(actor: Actor, body: WebhookBody): Promise<Ne
     }
     const row = {
       ...shown,
+      name: body.name || null,
+      told_seq: w.tenant.head_seq,
       tenant_id: w.tenantId,
       url: encrypt(url.href, id),
       secret: encrypt(secret, id),
@@ -82,13 +86,30 @@ export async function listWebhooks(actor: Actor): Promise<Webhook[]> {
 }
 
 export async function updateWebhook(actor: Actor, id: string, patch: WebhookPatch): Promise<Webhook> {
-  const row = await findWebhook(actor, id);
-  const set = { enabled: patch.enabled ?? row.enabled, events: [...new Set(patch.events ?? row.events)] };
-  await write(actor.tenantId, async (w) => {
-    await w.tx.update(webhooks).set(set).where(eq(webhooks.id, id));
-    w.append({ event: 'webhook.changed', actorId: actor.id, payload: { id, ...set } });
+  await findWebhook(actor, id);
+  const url = patch.url && (await resolvePublic(patch.url)).url;
+  return write(actor.tenantId, async (w) => {
+    // What happened until now is told under the old settings, and never later under the new.
+    const { seq: told_seq } = await w.flush();
+    await queueChanges(w, w.now);
+    const [row] = await w.tx
+      .update(webhooks)
+      .set({
+        told_seq,
+        enabled: patch.enabled,
+        format: patch.format,
+        events: patch.events && [...new Set(patch.events)],
+        name: patch.name === '' ? null : patch.name,
+        ...(url && { url: encrypt(url.href, id), host: url.host }),
+      })
+      .where(eq(webhooks.id, id))
+      .returning();
+    if (!row) return notFound('webhook');
+    const { enabled, events, format } = row;
+    const payload = { id, enabled, events, format, new_address: Boolean(url) };
+    w.append({ event: 'webhook.changed', actorId: actor.id, payload });
+    return toWebhook(row);
   });
-  return toWebhook({ ...row, ...set });
 }
 
 export async function deleteWebhook(actor: Actor, id: string): Promise<void> {
@@ -101,7 +122,7 @@ export async function deleteWebhook(actor: Actor, id: string): Promise<void> {
 
 export async function testWebhook(actor: Actor, id: string): Promise<Delivery> {
   const webhook = await findWebhook(actor, id);
-  const delivery = await write(actor.tenantId, (w) => logDelivery(w, id, 'webhook.test', null));
+  const delivery = await write(actor.tenantId, (w) => logDelivery(w, id, 'webhook.test'));
   return toDelivery(await attemptDelivery(webhook, delivery, { retries: false }));
 }
 
@@ -110,7 +131,7 @@ export async function resendDelivery(actor: Actor, webhookId: string, id: string
   requireScope(actor, 'admin');
   const found = isUuid(id) ? await findDelivery(actor.tenantId, id) : undefined;
   if (found?.webhook.id !== webhookId) throw notFound('delivery');
-  const retries = found.delivery.status === 'pending' && found.delivery.request_id !== null;
+  const retries = found.delivery.status === 'pending' && found.delivery.event !== 'webhook.test';
   return toDelivery(await attemptDelivery(found.webhook, found.delivery, { retries }));
 }
 

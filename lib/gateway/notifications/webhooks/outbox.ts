@@ -41,22 +41,23 @@ export async function logDelivery(
   write: Write,
   webhook_id: string,
   event: Delivery['event'],
-  request_id: string | null,
-  install_id: string | null = null,
+  about: Partial<Pick<DeliveryRow, 'request_id' | 'install_id' | 'seq' | 'created_at'>> = {},
 ) {
   const delivery: DeliveryRow = {
     id: randomUUID(),
     tenant_id: write.tenantId,
     webhook_id,
     event,
-    request_id,
-    install_id,
+    request_id: null,
+    install_id: null,
+    seq: null,
     status: 'pending',
     attempts: 0,
     response_status: null,
     error: null,
     created_at: write.now,
     next_attempt_at: write.now,
+    ...about,
   };
   await write.tx.insert(webhookDeliveries).values(delivery);
   return delivery;
@@ -74,7 +75,7 @@ export async function queueWebhooks(write: Write, change: Change): Promise<void>
   if (!event) return;
   for (const { id, format } of await listeningTo(write, event)) {
     if (format === 'slack' && !(await isNewsToPeople(write, event, change.after))) continue;
-    const delivery = await logDelivery(write, id, event, change.after.id);
+    const delivery = await logDelivery(write, id, event, { request_id: change.after.id });
     await schedule(write, { name: 'webhook.deliver', key: delivery.id });
   }
 }
@@ -85,7 +86,7 @@ export async function queueMachineWebhooks(
   installId: string,
 ): Promise<void> {
   for (const { id } of await listeningTo(write, event)) {
-    const delivery = await logDelivery(write, id, event, null, installId);
+    const delivery = await logDelivery(write, id, event, { install_id: installId });
     await schedule(write, { name: 'webhook.deliver', key: delivery.id });
   }
 }
