@@ -21,6 +21,10 @@ interface QueryOptions {
 
 const liveness = (path: string, live?: boolean) => ({ live: live ?? path.startsWith('/v1/requests') });
 
+/** The console shows listed requests only as rows. */
+const withView = (path: string, params?: Params) =>
+  withParams(path, path === '/v1/requests' ? { view: 'summary', ...params } : params);
+
 export const apiKey = (path: string, params: Params = {}) => [path, params];
 
 export function useApi<P extends string>(
@@ -30,7 +34,7 @@ export function useApi<P extends string>(
 ) {
   return useQuery<Reply<'GET', P>, ApiError>({
     queryKey: apiKey(path, params),
-    queryFn: () => call('GET', withParams(path, params)),
+    queryFn: () => call('GET', withView(path, params)),
     meta: liveness(path, live),
     ...options,
   });
@@ -44,7 +48,7 @@ export function useList<P extends string>(
 ) {
   return useInfiniteQuery<Page<Item<P>>, ApiError, Item<P>[], unknown[], string | null>({
     queryKey: [...apiKey(path, params), 'pages'],
-    queryFn: ({ pageParam }) => call('GET', withParams(path, { ...params, cursor: pageParam })),
+    queryFn: ({ pageParam }) => call('GET', withView(path, { ...params, cursor: pageParam })),
     initialPageParam: null,
     getNextPageParam: (page) => page.next_cursor,
     select: itemsOf,

@@ -35,9 +35,13 @@ export function RequestBadge({ request }: { request: GateRequest }) {
 }
 
 /** One line of the action, from near its risky part. Only for lists: nobody decides from it. */
-function PreviewText({ request: { kind, proposal, findings } }: { request: GateRequest }) {
-  if (!proposal) return 'Its content was erased.';
-  const { text, marks = [], prose } = viewOf(kind).preview(proposal, findings);
+function PreviewText({ request: { kind, proposal, findings, opening } }: { request: GateRequest }) {
+  if (!proposal && opening === undefined) return 'Its content was erased.';
+  const {
+    text,
+    marks = [],
+    prose,
+  } = proposal ? viewOf(kind).preview(proposal, findings) : { text: `${opening}…` };
   return (
     <MarkedText
       {...excerpt(text, marks)}

@@ -17,6 +17,7 @@ const isWanted = () =>
 async function describe(ids: string[], mine: boolean) {
   const { items } = await api.get('/v1/requests', {
     status: 'held',
+    view: 'summary',
     origin: 'live',
     mine: mine || undefined,
     limit: Math.min(ids.length + MARGIN, 500),

@@ -106,6 +106,10 @@ export const requestSchema = verdictSchema
     server: z.string().nullable().describe('The MCP server whose tool it calls'),
     findings: z.array(findingSchema),
     proposal: proposalSchema.nullable().describe('Masked; the edited one after an edit; null once erased'),
+    opening: z
+      .string()
+      .optional()
+      .describe('In a summary, the start of a large proposal, which is then null'),
     original_proposal: proposalSchema.nullable().describe('What the agent proposed, after an edit'),
     edited: z.boolean(),
     final_output: z.string().nullable().describe('Of an answer: the text to deliver'),
@@ -202,7 +206,14 @@ export type RequestFilter = z.infer<typeof requestFilterQuery>;
 export const queueQuery = z.object({
   mine: z.stringbool().optional().describe("Only the holds that wait for the caller's approval"),
 });
-export const requestListQuery = requestFilterQuery.extend({ ...pageQuery, ...queueQuery.shape });
+export const requestListQuery = requestFilterQuery.extend({
+  ...pageQuery,
+  ...queueQuery.shape,
+  view: z
+    .enum(['whole', 'summary'])
+    .optional()
+    .describe('A summary leaves out file content and proposals over 32 KiB'),
+});
 
 /** A record that a hook made while the server was away. */
 export const offlineRecordSchema = z.object({

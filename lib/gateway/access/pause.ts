@@ -1,4 +1,4 @@
-import { and, arrayContains, asc, eq, gt } from 'drizzle-orm';
+import { and, arrayContains, eq, gt, inArray } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { agents } from '@/lib/db/schema/access';
@@ -6,6 +6,7 @@ import { requests } from '@/lib/db/schema/requests';
 import { tenants } from '@/lib/db/schema/tenants';
 import { type Write, write } from '@/lib/ledger/writer';
 import { wakeApps } from '../apps/follow';
+import { eachRequest } from '../requests/each';
 import { judgeAgain } from '../requests/judging';
 import { storeVerdict } from '../requests/recheck';
 import { routingFor } from '../routing/route';
@@ -15,19 +16,14 @@ export async function resumeHolds(write: Write, actorId: string): Promise<void> 
   if (write.tenant.paused) return;
   await write.flush();
   await wakeApps(write);
-  const holds = await write.tx
-    .select({ request: requests })
-    .from(requests)
-    .innerJoin(agents, and(eq(agents.id, requests.agent_id), eq(agents.paused, false)))
-    .where(
-      and(
-        eq(requests.status, 'held'),
-        gt(requests.expires_at, write.now),
-        arrayContains(requests.rule_ids, [PAUSED_RULE]),
-      ),
-    )
-    .orderBy(asc(requests.seq));
-  for (const { request } of holds) {
+  const running = write.tx.select({ id: agents.id }).from(agents).where(eq(agents.paused, false));
+  const isPauseHold = and(
+    eq(requests.status, 'held'),
+    gt(requests.expires_at, write.now),
+    arrayContains(requests.rule_ids, [PAUSED_RULE]),
+    inArray(requests.agent_id, running),
+  );
+  for await (const request of eachRequest(write.tx, isPauseHold)) {
     const { policy, columns } = await judgeAgain(write, request, { paused: false });
     const { status } = columns.verdict;
     const standing =

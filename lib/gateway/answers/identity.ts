@@ -2,6 +2,7 @@ import { and, arrayContains, desc, eq, gte, lt, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput } from '@/lib/core/errors';
 import { valueAt } from '@/lib/core/json';
+import { boundedPage, bytesOf } from '@/lib/db/page-size';
 import { agents } from '@/lib/db/schema/access';
 import { identityWarnings } from '@/lib/db/schema/answers';
 import { requests } from '@/lib/db/schema/requests';
@@ -12,6 +13,10 @@ import { type IdentityFlag, traceOf } from '@/lib/wire/answer-trace';
 import type { FlaggedRequest, IdentityQuery, IdentitySummary } from '@/lib/wire/answers';
 import type { Page } from '@/lib/wire/page';
 import type { Change } from '../kinds/handler';
+
+const firstProposal = sql`coalesce(${requests.original_proposal}, ${requests.proposal})`.mapWith(
+  requests.proposal,
+);
 
 const DAY_MS = 86_400_000;
 
@@ -59,33 +64,41 @@ export async function listWarnings(
 ): Promise<Page<FlaggedRequest>> {
   requireScope(actor, 'read');
   if (cursor && !/^\d{1,15}$/.test(cursor)) throw badInput('cursor: not one that this list returned');
-  const rows = await withTenant(actor.tenantId, (tx) =>
-    tx
-      .select({
-        noted: identityWarnings,
-        agent: { id: agents.id, name: agents.name },
-        status: requests.status,
-        proposal: requests.proposal,
-        original: requests.original_proposal,
-      })
-      .from(identityWarnings)
-      .innerJoin(requests, eq(requests.id, identityWarnings.request_id))
-      .innerJoin(agents, eq(agents.id, identityWarnings.agent_id))
-      .where(and(matching(query), cursor ? lt(identityWarnings.seq, Number(cursor)) : undefined))
-      .orderBy(desc(identityWarnings.seq))
-      .limit(limit + 1),
-  );
+  const where = and(matching(query), cursor ? lt(identityWarnings.seq, Number(cursor)) : undefined);
+  const { rows, next_cursor } = await withTenant(actor.tenantId, (tx) => {
+    const read = (most: number, withText: boolean) =>
+      tx
+        .select({
+          seq: identityWarnings.seq,
+          noted: identityWarnings,
+          agent: { id: agents.id, name: agents.name },
+          status: requests.status,
+          bytes: bytesOf(firstProposal),
+          proposal: withText ? firstProposal : sql<null>`null`,
+        })
+        .from(identityWarnings)
+        .innerJoin(requests, eq(requests.id, identityWarnings.request_id))
+        .innerJoin(agents, eq(agents.id, identityWarnings.agent_id))
+        .where(where)
+        .orderBy(desc(identityWarnings.seq))
+        .limit(most);
+    return boundedPage(
+      limit,
+      (most) => read(most, false),
+      (most) => read(most, true),
+    );
+  });
   return {
-    items: rows.slice(0, limit).map(({ noted, agent, status, proposal, original }) => ({
+    items: rows.map(({ noted, agent, status, proposal }) => ({
       request_id: noted.request_id,
       agent,
       status,
       created_at: noted.created_at.toISOString(),
       warnings: noted.warnings.map(({ flag, span }) => {
-        const text = String(valueAt(original ?? proposal, span.pointer) ?? '');
+        const text = String(valueAt(proposal, span.pointer) ?? '');
         return { flag, quote: excerptOf(text.slice(span.start, span.end), 400) };
       }),
     })),
-    next_cursor: rows.length > limit ? String(rows[limit - 1]?.noted.seq) : null,
+    next_cursor,
   };
 }

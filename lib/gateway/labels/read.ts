@@ -2,6 +2,7 @@ import { and, asc, desc, eq, lt, sql } from 'drizzle-orm';
 import type { AnyPgColumn } from 'drizzle-orm/pg-core';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput } from '@/lib/core/errors';
+import { boundedPage, bytesOf } from '@/lib/db/page-size';
 import { labelItems, labels } from '@/lib/db/schema/labels';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
@@ -19,16 +20,21 @@ function before(seq: AnyPgColumn, cursor: string | undefined) {
   return cursor ? lt(seq, Number(cursor)) : undefined;
 }
 
-function pageFrom<Row extends { seq: number }, T>(
-  rows: Row[],
+/** A list is read twice: first for the sizes of its proposals alone. */
+const proposalIf = (isWanted: boolean) => ({
+  bytes: bytesOf(requests.proposal),
+  proposal: isWanted ? requests.proposal : sql<null>`null`,
+});
+
+const pageOf = <Row extends { seq: number; bytes: number }>(
   limit: number,
-  show: (row: Row) => T,
-): Page<T> {
-  return {
-    items: rows.slice(0, limit).map(show),
-    next_cursor: rows.length > limit ? String(rows[limit - 1]?.seq) : null,
-  };
-}
+  read: (most: number, withText: boolean) => Promise<Row[]>,
+) =>
+  boundedPage(
+    limit,
+    (most) => read(most, false),
+    (most) => read(most, true),
+  );
 
 const isRevised = sql`exists (select 1 from labels later where later.request_id = labels.request_id
   and later.reviewer_id = labels.reviewer_id and later.seq > labels.seq and not later.undone)`;
@@ -36,43 +42,48 @@ const isRevised = sql`exists (select 1 from labels later where later.request_id 
 /** The caller's own labels as they stand, newest first. */
 export async function listOwnLabels(actor: Actor, { limit, cursor }: Paging): Promise<Page<PastLabel>> {
   requireScope(actor, 'label');
-  const rows = await withTenant(actor.tenantId, (tx) =>
-    tx
-      .select({ seq: labels.seq, label: labels, proposal: requests.proposal })
-      .from(labels)
-      .innerJoin(requests, eq(requests.id, labels.request_id))
-      .where(
-        and(
-          eq(labels.reviewer_id, actor.id),
-          eq(labels.undone, false),
-          sql`not ${isRevised}`,
-          before(labels.seq, cursor),
-        ),
-      )
-      .orderBy(desc(labels.seq))
-      .limit(limit + 1),
+  const { rows, next_cursor } = await withTenant(actor.tenantId, (tx) =>
+    pageOf(limit, (most, withText) =>
+      tx
+        .select({ seq: labels.seq, label: labels, ...proposalIf(withText) })
+        .from(labels)
+        .innerJoin(requests, eq(requests.id, labels.request_id))
+        .where(
+          and(
+            eq(labels.reviewer_id, actor.id),
+            eq(labels.undone, false),
+            sql`not ${isRevised}`,
+            before(labels.seq, cursor),
+          ),
+        )
+        .orderBy(desc(labels.seq))
+        .limit(most),
+    ),
   );
-  return pageFrom(rows, limit, ({ label, proposal }) => ({
+  const items = rows.map(({ label, proposal }) => ({
     ...toLabel(label),
     text: proposal && excerptOf(proposal),
   }));
+  return { items, next_cursor };
 }
 
 export function listDisagreements(actor: Actor, { limit, cursor }: Paging): Promise<Page<Disagreement>> {
   requireScope(actor, 'label', 'read');
   return withTenant(actor.tenantId, async (tx) => {
-    const rows = await tx
-      .select({ seq: labelItems.seq, id: requests.id, proposal: requests.proposal })
-      .from(labelItems)
-      .innerJoin(requests, ofItem)
-      .where(and(eq(labelItems.disputed, true), isLabellable, before(labelItems.seq, cursor)))
-      .orderBy(desc(labelItems.seq))
-      .limit(limit + 1);
+    const { rows, next_cursor } = await pageOf(limit, (most, withText) =>
+      tx
+        .select({ seq: labelItems.seq, id: requests.id, ...proposalIf(withText) })
+        .from(labelItems)
+        .innerJoin(requests, ofItem)
+        .where(and(eq(labelItems.disputed, true), isLabellable, before(labelItems.seq, cursor)))
+        .orderBy(desc(labelItems.seq))
+        .limit(most),
+    );
     const all = await labelsOf(
       tx,
       rows.map(({ id }) => id),
     );
-    return pageFrom(rows, limit, ({ id, proposal }) => {
+    const items = rows.map(({ id, proposal }) => {
       const own = latestOfEach(all.filter((label) => label.request_id === id));
       return {
         request_id: id,
@@ -81,6 +92,7 @@ export function listDisagreements(actor: Actor, { limit, cursor }: Paging): Prom
         labels: own.map(toLabel),
       };
     });
+    return { items, next_cursor };
   });
 }
 

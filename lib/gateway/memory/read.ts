@@ -1,6 +1,7 @@
 import { and, desc, eq, gt, inArray, isNull, lt, lte, or, sql } from 'drizzle-orm';
 import { type Actor, agentOf, requireScope } from '@/lib/auth/actor';
 import { badInput, forbidden, notFound } from '@/lib/core/errors';
+import { boundedPage, bytesOf } from '@/lib/db/page-size';
 import { type EntryRow, memoryEntries, memoryVersions } from '@/lib/db/schema/answers';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { MemoryDetail, MemoryEntry, MemoryQuery } from '@/lib/wire/memory';
@@ -27,26 +28,22 @@ async function selectPage(tx: Tx, { key, scope, state, q, limit, cursor }: Memor
   if (cursor && !/^\d{1,15}$/.test(cursor)) throw badInput('cursor: not one that this list returned');
   // Values are stored as JSON text, so the search is escaped likewise.
   const needle = q && JSON.stringify(q).slice(1, -1);
-  const rows = await tx
-    .select()
-    .from(memoryEntries)
-    .where(
-      and(
-        inState(state, now),
-        key ? eq(memoryEntries.key, key) : undefined,
-        scope && eq(memoryEntries.scope, scope),
-        needle
-          ? sql`strpos(lower(${memoryEntries.key} || ' ' || ${memoryEntries.value}), lower(${needle})) > 0`
-          : undefined,
-        cursor ? lt(memoryEntries.seq, Number(cursor)) : undefined,
-      ),
-    )
-    .orderBy(desc(memoryEntries.seq))
-    .limit(limit + 1);
-  return {
-    rows: rows.slice(0, limit),
-    next_cursor: rows.length > limit ? String(rows[limit - 1]?.seq) : null,
-  };
+  const where = and(
+    inState(state, now),
+    key ? eq(memoryEntries.key, key) : undefined,
+    scope && eq(memoryEntries.scope, scope),
+    needle
+      ? sql`strpos(lower(${memoryEntries.key} || ' ' || ${memoryEntries.value}), lower(${needle})) > 0`
+      : undefined,
+    cursor ? lt(memoryEntries.seq, Number(cursor)) : undefined,
+  );
+  const bytes = bytesOf(memoryEntries.value, memoryEntries.evidence);
+  const newest = desc(memoryEntries.seq);
+  return boundedPage(
+    limit,
+    (most) => tx.select({ bytes }).from(memoryEntries).where(where).orderBy(newest).limit(most),
+    (most) => tx.select().from(memoryEntries).where(where).orderBy(newest).limit(most),
+  );
 }
 
 export async function listMemory(actor: Actor, query: MemoryQuery): Promise<Page<MemoryEntry>> {

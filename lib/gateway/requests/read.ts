@@ -4,6 +4,7 @@ import { badInput, notFound } from '@/lib/core/errors';
 import { LEDGER_VERSION } from '@/lib/core/ledger/format';
 import type { Receipt } from '@/lib/core/ledger/receipt';
 import { isUuid } from '@/lib/core/parse';
+import { pageSize } from '@/lib/db/page-size';
 import { hasDestroyed, isUndone, requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import type { Page } from '@/lib/wire/page';
@@ -11,9 +12,11 @@ import type { GateRequest, RequestFilter } from '@/lib/wire/request';
 import { readHolds, waitsFor } from '../routing/deciders';
 import { storedSessionId } from '../sessions/key';
 import { readRoster } from '../team/roster';
+import { storedBytes } from './each';
 import { wasDecided } from './history';
 import { inEnvironment } from './place';
 import { matching } from './search';
+import { openingOf, summaryBytes, summaryColumns } from './summary';
 import { toWire } from './view';
 
 const { search, ...shownColumns } = getTableColumns(requests);
@@ -29,17 +32,35 @@ const receiptText = sql<string>`(
 const agentName = sql<string | null>`(select name from agents where agents.id = requests.agent_id)`;
 
 /** Requests that meet a condition, newest first, each as its row and as the wire shows it. */
-export async function selectRequests(tx: Tx, where: SQL | undefined, limit: number) {
+async function selectRequests(tx: Tx, where: SQL | undefined, asSummaries = false) {
+  const columns = asSummaries ? summaryColumns : { opening: sql<string | null>`null` };
   const rows = await tx
-    .select({ ...shownColumns, receiptText, agentName })
+    .select({ ...shownColumns, ...columns, receiptText, agentName })
+    .from(requests)
+    .where(where)
+    .orderBy(desc(requests.seq));
+  return rows.map(({ receiptText, agentName, opening, ...row }) => {
+    const receipt: Receipt = { v: LEDGER_VERSION, ...JSON.parse(receiptText) };
+    const request = toWire(row, receipt, agentName ?? undefined);
+    if (opening) request.opening = openingOf(opening);
+    return { row: { ...row, search: null }, request };
+  });
+}
+
+/** The newest that meet a condition: `limit` of them, or fewer where they are large. */
+export async function selectPage(tx: Tx, where: SQL | undefined, limit: number, asSummaries = false) {
+  const sizes = await tx
+    .select({ seq: requests.seq, bytes: asSummaries ? summaryBytes : storedBytes })
     .from(requests)
     .where(where)
     .orderBy(desc(requests.seq))
-    .limit(limit);
-  return rows.map(({ receiptText, agentName, ...row }) => {
-    const receipt: Receipt = { v: LEDGER_VERSION, ...JSON.parse(receiptText) };
-    return { row: { ...row, search: null }, request: toWire(row, receipt, agentName ?? undefined) };
-  });
+    .limit(limit + 1);
+  const { count, hasMore } = pageSize(sizes, limit);
+  const seqs = sizes.slice(0, count).map(({ seq }) => seq);
+  // The condition is asked again, since a request may have been decided in between.
+  const found =
+    count > 0 ? await selectRequests(tx, and(inArray(requests.seq, seqs), where), asSummaries) : [];
+  return { found, last: hasMore ? seqs.at(-1) : undefined };
 }
 
 /** A key with `request` and without `read` sees only its own agent's requests, and a member their own agents'. */
@@ -53,7 +74,7 @@ export function visibleTo(actor: Actor): SQL | undefined {
 
 export async function findRequest(actor: Actor, id: string) {
   const where = and(visibleTo(actor), eq(requests.id, id));
-  const [found] = isUuid(id) ? await withTenant(actor.tenantId, (tx) => selectRequests(tx, where, 1)) : [];
+  const [found] = isUuid(id) ? await withTenant(actor.tenantId, (tx) => selectRequests(tx, where)) : [];
   if (!found) throw notFound('request');
   return found;
 }
@@ -87,20 +108,27 @@ async function waitingFor(tx: Tx, actor: Actor): Promise<SQL> {
 
 export async function listRequests(
   actor: Actor,
-  { limit, cursor, mine, ...filter }: RequestFilter & { limit: number; cursor?: string; mine?: boolean },
+  {
+    limit,
+    cursor,
+    mine,
+    view,
+    ...filter
+  }: RequestFilter & { limit: number; cursor?: string; mine?: boolean; view?: 'whole' | 'summary' },
 ): Promise<Page<GateRequest>> {
   if (cursor && !/^\d{1,15}$/.test(cursor)) throw badInput('cursor: not one that this list returned');
   const page = and(visibleTo(actor), cursor ? lt(requests.seq, Number(cursor)) : undefined);
-  const found = await withTenant(actor.tenantId, async (tx) =>
-    selectRequests(
+  const { found, last } = await withTenant(actor.tenantId, async (tx) =>
+    selectPage(
       tx,
       and(page, await filterCondition(tx, filter), mine ? await waitingFor(tx, actor) : undefined),
-      limit + 1,
+      limit,
+      view === 'summary',
     ),
   );
   return {
-    items: found.slice(0, limit).map(({ request }) => request),
-    next_cursor: found.length > limit ? String(found[limit - 1]?.row.seq) : null,
+    items: found.map(({ request }) => request),
+    next_cursor: last ? String(last) : null,
   };
 }
 

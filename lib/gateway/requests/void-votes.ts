@@ -2,6 +2,7 @@ import { and, eq, gt, ne } from 'drizzle-orm';
 import { requests, type StoredVote } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import { changeRequest } from './change';
+import { eachRequest } from './each';
 
 /** An approval that still waits for its quorum counts only while its person or key may approve. */
 export async function voidVotes(
@@ -10,11 +11,11 @@ export async function voidVotes(
   isVoid: (vote: StoredVote) => boolean,
 ): Promise<void> {
   await write.flush();
-  const voted = await write.tx
-    .select()
-    .from(requests)
-    .where(and(eq(requests.status, 'held'), gt(requests.expires_at, write.now), ne(requests.votes, [])));
-  for (const request of voted) {
+  const voted = eachRequest(
+    write.tx,
+    and(eq(requests.status, 'held'), gt(requests.expires_at, write.now), ne(requests.votes, [])),
+  );
+  for await (const request of voted) {
     const vote = request.votes.find(isVoid);
     if (!vote) continue;
     await changeRequest(write, request, {

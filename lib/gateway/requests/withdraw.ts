@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, or } from 'drizzle-orm';
+import { and, eq, inArray, or } from 'drizzle-orm';
 import type { Actor } from '@/lib/auth/actor';
 import { agents } from '@/lib/db/schema/access';
 import { canExpire, type RequestRow, requests } from '@/lib/db/schema/requests';
@@ -6,6 +6,7 @@ import type { Write } from '@/lib/ledger/writer';
 import type { GateRequest } from '@/lib/wire/request';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest, expire, isOpen, isOverdue } from './change';
+import { eachRequest } from './each';
 import { hasLostItsKeys } from './standing';
 
 export function withdraw(actor: Actor, id: string): Promise<GateRequest> {
@@ -36,11 +37,10 @@ export async function withdrawOfRevoked(write: Write, actorId: string, agentIds:
     .select({ id: agents.id })
     .from(agents)
     .where(and(inArray(agents.id, agentIds), hasLostItsKeys));
-  const open = await write.tx
-    .select()
-    .from(requests)
-    .where(and(inArray(requests.agent_id, revoked), eq(requests.origin, 'live'), or(canExpire, awaitsItsApp)))
-    .orderBy(asc(requests.seq));
-  for (const request of open)
+  const open = eachRequest(
+    write.tx,
+    and(inArray(requests.agent_id, revoked), eq(requests.origin, 'live'), or(canExpire, awaitsItsApp)),
+  );
+  for await (const request of open)
     await (isOverdue(request, write.now) ? expire(write, request) : withdrawRevoked(write, actorId, request));
 }

@@ -1,21 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import { and, asc, eq, gt } from 'drizzle-orm';
+import { and, eq, gt } from 'drizzle-orm';
 import { requests } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Policy } from '@/lib/policy/document';
 import { changeRequest } from '../requests/change';
+import { eachRequest } from '../requests/each';
 import { termsOf, whyNot } from './deciders';
 import { routingFor } from './route';
 
 /** Gives what is held the routes of a new policy. It approves nothing, even where the votes now suffice. */
 export async function rerouteHolds(write: Write, actorId: string, policy: Policy): Promise<void> {
   await write.flush();
-  const holds = await write.tx
-    .select()
-    .from(requests)
-    .where(and(eq(requests.status, 'held'), eq(requests.origin, 'live'), gt(requests.expires_at, write.now)))
-    .orderBy(asc(requests.seq));
-  for (const request of holds) {
+  const holds = eachRequest(
+    write.tx,
+    and(eq(requests.status, 'held'), eq(requests.origin, 'live'), gt(requests.expires_at, write.now)),
+  );
+  for await (const request of holds) {
     // An edit sheds no route, now or later.
     const routing = routingFor(
       policy,

@@ -15,6 +15,7 @@ import { sweep } from '../notifications/push/sweep';
 import { queueChanges } from '../notifications/webhooks/changes';
 import { deliverWebhook } from '../notifications/webhooks/deliver';
 import { expire } from '../requests/change';
+import { eachRequest } from '../requests/each';
 import { escalate } from '../routing/escalate';
 import type { TaskHandler, TaskName } from './schedule';
 
@@ -37,12 +38,8 @@ const TASKS: Partial<Record<string, TaskHandler>> = {
 type Claimed = typeof tasks.$inferSelect;
 
 async function expireOverdue(write: Write): Promise<void> {
-  const overdue = await write.tx
-    .select()
-    .from(requests)
-    .where(and(canExpire, lte(requests.expires_at, write.now)))
-    .limit(BATCH);
-  for (const request of overdue) await expire(write, request);
+  const overdue = eachRequest(write.tx, and(canExpire, lte(requests.expires_at, write.now)), BATCH);
+  for await (const request of overdue) await expire(write, request);
 }
 
 /** The tenant's lock is held, so no two replicas claim one task. */

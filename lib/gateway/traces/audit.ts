@@ -1,16 +1,15 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { and, desc, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { and, inArray, lt, type SQL } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { requests } from '@/lib/db/schema/requests';
-import { type Tx, withTenant } from '@/lib/db/transaction';
+import { withTenant } from '@/lib/db/transaction';
 import { textOf } from '@/lib/engine';
 import type { GateRequest, RequestFilter } from '@/lib/wire/request';
 import { type AuditFormat, REAL_ORIGINS } from '@/lib/wire/traces';
-import { filterCondition, selectRequests, visibleTo } from '../requests/read';
+import { filterCondition, selectPage, visibleTo } from '../requests/read';
 import { type Cell, csvLines } from './csv';
 
 const PAGE_REQUESTS = 250;
-const PAGE_BYTES = 4 * 1024 * 1024;
 /** Without it Excel reads the file in the machine's own encoding. */
 const BYTE_ORDER_MARK = '\uFEFF';
 
@@ -48,31 +47,6 @@ const COLUMNS: Record<string, (request: GateRequest) => Cell> = {
   url: (r) => r.url,
 };
 
-const storedBytes = sql<number>`${sql.join(
-  (
-    ['proposal', 'held_proposal', 'original_proposal', 'context', 'verdict', 'losses', 'outcome'] as const
-  ).map((column) => sql`coalesce(octet_length(${requests[column]}), 0)`),
-  sql` + `,
-)}`;
-
-/** One request can be megabytes, so a page is bounded by size as well as by count. */
-async function readPage(tx: Tx, where: SQL | undefined) {
-  const sizes = await tx
-    .select({ seq: requests.seq, bytes: storedBytes })
-    .from(requests)
-    .where(where)
-    .orderBy(desc(requests.seq))
-    .limit(PAGE_REQUESTS);
-  const seqs: number[] = [];
-  let total = 0;
-  for (const { seq, bytes } of sizes) {
-    if (total > PAGE_BYTES) break;
-    seqs.push(seq);
-    total += bytes;
-  }
-  return seqs.length > 0 ? selectRequests(tx, inArray(requests.seq, seqs), seqs.length) : [];
-}
-
 /** The requests that match, newest first, a page at a time. */
 export async function* exportAudit(actor: Actor, filter: RequestFilter, format: AuditFormat) {
   requireScope(actor, 'read');
@@ -83,14 +57,15 @@ export async function* exportAudit(actor: Actor, filter: RequestFilter, format: 
   );
   if (format === 'csv') yield BYTE_ORDER_MARK + csvLines([Object.keys(COLUMNS)]);
   for (let older: SQL | undefined; ; await yieldTurn()) {
-    const page = await withTenant(actor.tenantId, (tx) => readPage(tx, and(matching, older)));
-    const last = page.at(-1);
-    if (!last) return;
-    older = lt(requests.seq, last.row.seq);
+    const { found, last } = await withTenant(actor.tenantId, (tx) =>
+      selectPage(tx, and(matching, older), PAGE_REQUESTS),
+    );
     // A held write's file content is kept only for the hold, so it does not leave in an export.
-    const records = page.map(({ request, row }) => ({ ...request, proposal: row.proposal }));
+    const records = found.map(({ request, row }) => ({ ...request, proposal: row.proposal }));
     yield format === 'csv'
       ? csvLines(records.map((record) => Object.values(COLUMNS).map((cellOf) => cellOf(record))))
       : records.map((record) => `${JSON.stringify(record)}\n`).join('');
+    if (!last) return;
+    older = lt(requests.seq, last);
   }
 }
