@@ -41,3 +41,18 @@ export function parseJson(text: string): unknown {
   assertSoundJson(value);
   return value;
 }
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function textIn(body: Uint8Array): string {
+  try {
+    return utf8.decode(body);
+  } catch {
+    throw badInput('The body is not valid UTF-8.', 'invalid_json');
+  }
+}
+
+/** An empty body counts as `{}`, so that a missing field is named like any other. */
+export const jsonIn = (text: string): unknown => (text === '' ? {} : parseJson(text));
+
+export const parseBody = (body: Uint8Array): unknown => jsonIn(textIn(body));

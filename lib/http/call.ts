@@ -3,9 +3,10 @@ import { authenticate } from '@/lib/auth/authenticate';
 import { parseInput } from '@/lib/core/parse';
 import { traceparentIn } from '@/lib/core/traceparent';
 import { recordRefusal } from '@/lib/gateway/access/refusals';
+import { withJsonBody } from '@/lib/gateway/side-thread';
 import { observeCall } from '@/lib/runtime/metrics';
 import type { Endpoint } from './endpoint';
-import { jsonIn, queryOf, readText } from './input';
+import { queryOf, readBytes } from './input';
 import { problemOf, refuse } from './replies';
 
 /** Checks a call and runs its endpoint. Gives a `Response`, or what to send as JSON. */
@@ -13,7 +14,7 @@ export async function callEndpoint(
   endpoint: Endpoint,
   request: Request,
   params: Record<string, string>,
-  bodyText = (): Promise<string> | string => readText(request, endpoint.dialect?.maxBodyBytes),
+  bodyBytes = (): Promise<Uint8Array> | Uint8Array => readBytes(request, endpoint.dialect?.maxBodyBytes),
 ): Promise<unknown> {
   const { access, dialect } = endpoint;
   const startedAt = performance.now();
@@ -24,8 +25,12 @@ export async function callEndpoint(
     if (access !== 'public') actor = { ...(await authenticate(request, dialect)), traceparent };
     if (actor && Array.isArray(access)) requireScope(actor, ...access);
     const query = endpoint.query && parseInput(endpoint.query, queryOf(new URL(request.url)));
-    const body = endpoint.body && parseInput(endpoint.body, jsonIn(await bodyText()));
-    result = (await endpoint.handle({ actor, params, body, query, request })) ?? {};
+    const schema = endpoint.body;
+    const handle = (body?: unknown) => endpoint.handle({ actor, params, body, query, request });
+    const handled = schema
+      ? withJsonBody(actor?.tenantId ?? '', await bodyBytes(), (json) => handle(parseInput(schema, json)))
+      : handle();
+    result = (await handled) ?? {};
   } catch (error) {
     const problem = problemOf(error);
     if (actor && problem.status === 403 && endpoint.method !== 'GET') {

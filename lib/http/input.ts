@@ -1,11 +1,9 @@
 import { badInput, Problem } from '@/lib/core/errors';
-import { MAX_BODY_BYTES, parseJson } from '@/lib/core/limits';
+import { MAX_BODY_BYTES, textIn } from '@/lib/core/limits';
 
 const DISCARD_MS = 5_000;
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-export async function readText(request: Request, maxBytes = MAX_BODY_BYTES): Promise<string> {
+export async function readBytes(request: Request, maxBytes = MAX_BODY_BYTES): Promise<Uint8Array> {
   const tooLarge = () => new Problem(413, 'too_large', `The body is over the limit of ${maxBytes} bytes.`);
   if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
@@ -22,19 +20,11 @@ export async function readText(request: Request, maxBytes = MAX_BODY_BYTES): Pro
     }
     chunks.push(value);
   }
-  return textIn(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
 
-export function textIn(body: Uint8Array): string {
-  try {
-    return utf8.decode(body);
-  } catch {
-    throw badInput('The body is not valid UTF-8.', 'invalid_json');
-  }
-}
-
-/** An empty body counts as `{}`, so that a missing field is named like any other. */
-export const jsonIn = (text: string): unknown => (text === '' ? {} : parseJson(text));
+export const readText = async (request: Request, maxBytes?: number) =>
+  textIn(await readBytes(request, maxBytes));
 
 /** An empty parameter counts as absent, as a form sends it. */
 export function queryOf(url: URL): Record<string, string> {

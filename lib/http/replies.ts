@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { isProblem, Problem } from '@/lib/core/errors';
+import { jsonOf } from '@/lib/core/packed';
 import { problemFromDatabase } from '@/lib/db/faults';
 import { maskJson } from '@/lib/masking';
 import { log } from '@/lib/runtime/log';
@@ -13,7 +14,7 @@ export const jsonHeaders = (text: string, type = 'application/json') => ({
 });
 
 export function json(value: unknown, status = 200, type?: string): Response {
-  const text = JSON.stringify(value);
+  const text = jsonOf(value);
   return new Response(text, { status, headers: jsonHeaders(text, type) });
 }
 

@@ -31,10 +31,24 @@ export interface NewEntry {
   payload: object;
 }
 
+/** Undoes a write that would otherwise wait under the lock. The writer does the work, and runs the write again. */
+export class Detour extends Error {
+  override readonly name = 'Detour';
+
+  constructor(
+    readonly key: string,
+    readonly work: () => Promise<unknown>,
+  ) {
+    super('This has to be worked out before the lock is taken.');
+  }
+}
+
 /** One open transaction that holds a tenant's head. All that is done through it commits together. */
 export class Write {
   readonly now = new Date();
   readonly events: ChangeEvent[] = [];
+  /** What earlier runs of these writes had worked out by a `Detour`. */
+  readonly workedOut = new Map<string, unknown>();
   private head: Head;
   private rows = new Map<PgTable, Record<string, unknown>[]>();
   private announced = 0;
@@ -85,6 +99,12 @@ export class Write {
   /** Inserts a whole row with the commit, in one statement with its fellows. Queries see it after `flush`. */
   insertLater<T extends PgTable>(table: T, row: T['$inferSelect']): void {
     this.queue(table, row);
+  }
+
+  /** The result of slow work, which never runs while the lock is held. `key` stands for all that it depends on. */
+  outsideLock<T>(key: string, work: () => Promise<T>): T {
+    if (!this.workedOut.has(key)) throw new Detour(key, work);
+    return this.workedOut.get(key) as T;
   }
 
   /** Wakes waiters and consoles on every replica, once the commit is durable. */

@@ -1,15 +1,17 @@
-import { isProblem, type Problem } from '@/lib/core/errors';
+import { isProblem, Problem } from '@/lib/core/errors';
 import type { Receipt } from '@/lib/core/ledger/receipt';
 import { deliver } from '@/lib/db/events';
 import { isDatabaseAway } from '@/lib/db/faults';
 import { withTenant } from '@/lib/db/transaction';
 import { metrics } from '@/lib/runtime/metrics';
 import { singleton } from '@/lib/runtime/singleton';
-import { Write } from './write';
+import { type Detour, Write } from './write';
 
 export { SYSTEM, type Write } from './write';
 
 const MAX_BATCH = 128;
+/** Ends a write whose inputs change each time that it has let go of the lock. */
+const MAX_DETOURS = 64;
 
 /** Handles every queued input of its sort at once, and returns a result for each, in order. */
 type GroupHandler<I, T> = (write: Write, inputs: I[]) => Promise<T[]>;
@@ -22,6 +24,7 @@ export interface Committed<T> {
 interface Job {
   handler: GroupHandler<unknown, unknown>;
   input: unknown;
+  workedOut?: Map<string, unknown>;
   resolve(committed: Committed<unknown>): void;
   reject(error: unknown): void;
 }
@@ -36,6 +39,7 @@ async function commitTogether(tenantId: string, jobs: Job[]): Promise<void> {
 
   const { receipt, events } = await withTenant(tenantId, async (tx) => {
     const write = await Write.begin(tx, tenantId);
+    for (const job of jobs) for (const [key, result] of job.workedOut ?? []) write.workedOut.set(key, result);
     for (const [handler, group] of groups) {
       const results = await handler(
         write,
@@ -54,12 +58,25 @@ async function commitTogether(tenantId: string, jobs: Job[]): Promise<void> {
   metrics().batchSize.observe(jobs.length);
 }
 
+/** By name, as with a `Problem`. */
+const isDetour = (error: unknown): error is Detour => error instanceof Error && error.name === 'Detour';
+
+async function takeDetour(tenantId: string, job: Job, { key, work }: Detour): Promise<void> {
+  job.workedOut ??= new Map();
+  if (job.workedOut.size >= MAX_DETOURS)
+    throw new Problem(429, 'too_busy', 'Too much changed while this was being checked. Send it again.');
+  job.workedOut.set(key, await work());
+  enqueue(tenantId, job);
+}
+
 async function commitBatch(tenantId: string, jobs: Job[]): Promise<void> {
   try {
     await commitTogether(tenantId, jobs);
   } catch (error) {
+    const [only] = jobs;
+    if (only && jobs.length === 1 && isDetour(error)) takeDetour(tenantId, only, error).catch(only.reject);
     // A connection lost during COMMIT leaves it unknown whether the batch took, so it must not run again.
-    if (jobs.length === 1 || isDatabaseAway(error)) for (const job of jobs) job.reject(error);
+    else if (jobs.length === 1 || isDatabaseAway(error)) for (const job of jobs) job.reject(error);
     else for (const job of jobs) await commitBatch(tenantId, [job]);
   }
 }
@@ -73,17 +90,20 @@ async function drain(tenantId: string, queue: Job[]): Promise<void> {
   queues().delete(tenantId);
 }
 
+function enqueue(tenantId: string, job: Job): void {
+  const queue = queues().get(tenantId);
+  if (queue) queue.push(job);
+  else {
+    const fresh = [job];
+    queues().set(tenantId, fresh);
+    void drain(tenantId, fresh);
+  }
+}
+
 /** Like `commit`, for a hot path: all concurrent inputs reach the handler together and share its queries. */
 export function commitGrouped<I, T>(tenantId: string, handler: GroupHandler<I, T>, input: I) {
   return new Promise<Committed<T>>((resolve, reject) => {
-    const job = { handler, input, resolve, reject } as Job;
-    const queue = queues().get(tenantId);
-    if (queue) queue.push(job);
-    else {
-      const fresh = [job];
-      queues().set(tenantId, fresh);
-      void drain(tenantId, fresh);
-    }
+    enqueue(tenantId, { handler, input, resolve, reject } as Job);
   });
 }
 

@@ -8,7 +8,6 @@ import { GET as wait } from '@/app/v1/requests/[id]/route';
 import { POST as submit } from '@/app/v1/requests/route';
 import { callEndpoint } from '@/lib/http/call';
 import type { Endpoint } from '@/lib/http/endpoint';
-import { textIn } from '@/lib/http/input';
 import { jsonHeaders } from '@/lib/http/replies';
 import { log } from '@/lib/runtime/log';
 
@@ -46,7 +45,7 @@ async function answer(
 ): Promise<void> {
   const request = requestOf(incoming, outgoing);
   const body = await bodyOf(incoming);
-  const result = await callEndpoint(endpoint, request, params, () => textIn(body));
+  const result = await callEndpoint(endpoint, request, params, () => body);
   if (result instanceof Response) {
     outgoing.writeHead(result.status, [...result.headers].flat()).end(await result.text());
   } else {

@@ -1,6 +1,7 @@
 import type { Problem } from '@/lib/core/errors';
+import { jsonIn } from '@/lib/core/limits';
 import { endpoint } from '@/lib/http/endpoint';
-import { jsonIn, readText } from '@/lib/http/input';
+import { readText } from '@/lib/http/input';
 import { json, problemOf } from '@/lib/http/replies';
 import { route } from '@/lib/http/route';
 import { maskText } from '@/lib/masking';

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { setStopping } from '@/lib/db/events';
 import { needsSetup, setupToken } from '@/lib/gateway/access/first-run';
-import { enableSideThread } from '@/lib/gateway/side-thread';
+import { enableSideThreads } from '@/lib/gateway/side-thread/pool';
 import { lanUrls } from '@/lib/net/lan';
 import { log } from '@/lib/runtime/log';
 import { dataDir, host, packageRoot, port, publicUrl, setting, VERSION } from '@/lib/runtime/settings';
@@ -75,7 +75,7 @@ export async function run(args: string[]): Promise<number> {
 
   // The handlers stay, because npm passes on the interrupt that the terminal has already sent.
   const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  enableSideThread(join(packageRoot(), 'dist', 'side-thread.cjs'));
+  enableSideThreads(join(packageRoot(), 'dist', 'side-thread.cjs'));
   const { stopWorker, closeGateway } = await boot();
   let handle = starting;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>

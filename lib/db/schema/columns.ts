@@ -9,6 +9,7 @@ import {
   timestamp,
   uuid,
 } from 'drizzle-orm/pg-core';
+import { jsonOf } from '@/lib/core/packed';
 
 export const APP_ROLE = 'doorward_app';
 export const appRole = pgRole(APP_ROLE).existing();
@@ -34,7 +35,7 @@ export const counter = () => bigint({ mode: 'number' });
 export const jsonText = <T>() =>
   customType<{ data: T; driverData: string }>({
     dataType: () => 'text',
-    toDriver: (value) => JSON.stringify(value),
+    toDriver: jsonOf,
     fromDriver: (text) => JSON.parse(text) as T,
   })();
 

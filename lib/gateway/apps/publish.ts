@@ -26,7 +26,7 @@ export async function admit({ tenantId, policyVersion }: Actor, body: FrameBody)
   return {
     id: body.id,
     sessionId: body.sessionId,
-    screen: await admitFrame(body, policy.apps.redact_fields),
+    screen: await admitFrame(tenantId, body, policy.apps.redact_fields),
   };
 }
 

@@ -43,7 +43,7 @@ export interface KindHandler<P extends Proposal, Facts = JsonObject> {
   /** Whether a retry with the same digest joins this open request. It does unless this says no. */
   joins?(write: Write, open: RequestRow, arriving: RequestRow): Promise<boolean> | boolean;
   /** What a person's edit comes to, where one change implies another. It runs before the lock. */
-  amend?(shown: P, edit: P): Promise<P>;
+  amend?(shown: P, edit: P, tenantId: string): Promise<P>;
   /** May send an approval back: the request stays held, under its fresh verdict, and the person gets the problem. */
   refuseApproval?(shown: RequestRow, fresh: RequestRow): Problem | undefined;
   /** In the transaction of every change to a request of this kind. An arriving row is not yet queryable. */

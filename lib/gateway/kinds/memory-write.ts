@@ -47,14 +47,19 @@ async function isEditOverUnseen(
 }
 
 /** A chat answer that is a write only because it says "I'll remember" is none once those words are edited out. */
-async function withoutUnsaidWrite(shown: MemoryWrite, edit: MemoryWrite): Promise<MemoryWrite> {
+async function withoutUnsaidWrite(
+  shown: MemoryWrite,
+  edit: MemoryWrite,
+  tenantId: string,
+): Promise<MemoryWrite> {
   const [said, kept] = [shown.answer, edit.answer];
   if (!said || !kept || edit.answer_only !== undefined) return edit;
   const isItsOwnText =
     shown.value === said.raw_output && [shown.value, kept.raw_output].includes(edit.value as string);
   if (!isItsOwnText || declaredScope(said.metadata) !== 'none') return edit;
   await warmUp();
-  const isUnsaid = (await writeScopeOf(said)) !== 'none' && (await writeScopeOf(kept)) === 'none';
+  const isUnsaid =
+    (await writeScopeOf(tenantId, said)) !== 'none' && (await writeScopeOf(tenantId, kept)) === 'none';
   return isUnsaid ? { ...edit, answer_only: true } : edit;
 }
 

@@ -56,7 +56,7 @@ export async function judgeEdit(actor: Actor, id: string, edit: Proposal): Promi
       'edit_has_secret',
     );
   }
-  const proposal = inPlaceOf(shown, (await handlerOf(edit.kind).amend?.(shown, edit)) ?? edit);
+  const proposal = inPlaceOf(shown, (await handlerOf(edit.kind).amend?.(shown, edit, tenantId)) ?? edit);
   const policy = await policyAt(tenantId, policyVersion);
   const subject = { tenantId, agent: request.context.agent, policy, proposal, requestId: id };
   const digest = digestOf(tenantId, proposal);

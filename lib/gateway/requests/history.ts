@@ -10,7 +10,7 @@ export function keptFrom(before: RequestRow, set: Partial<RequestRow>, now: Date
     kept.first_decision = before.first_decision ?? before.decision;
     kept.first_rule_ids = before.first_rule_ids ?? before.rule_ids;
   }
-  if (set.search && before.search) kept.search = `${before.search} ${set.search}`;
+  if (typeof set.search === 'string' && before.search) kept.search = `${before.search} ${set.search}`;
   const voided = before.votes.filter((vote) => set.votes && !set.votes.includes(vote));
   if (voided.length > 0) {
     const voided_at = now.toISOString();

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { strictestMode } from '@/lib/core/vocabulary';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
-import { ENGINE_VERSION, textOf } from '@/lib/engine';
-import type { Evaluation, Need } from '@/lib/engine/types';
+import { ENGINE_VERSION } from '@/lib/engine';
+import type { Need } from '@/lib/engine/types';
 import { isWatched } from '@/lib/judges/session';
 import { namedOnlyIfQuoted } from '@/lib/judges/session/reads';
 import type { Write } from '@/lib/ledger/writer';
@@ -31,6 +31,8 @@ export interface Judged {
   verdict: Verdict;
   /** The sources that a tool call would read. */
   reads?: Source[];
+  /** What a search finds it by. */
+  words: string;
 }
 
 type Standing = Pick<Context, 'mode' | 'paused'>;
@@ -75,14 +77,20 @@ export async function judge(
   { askModels = true, finding }: Options = {},
 ) {
   const prepared = await prepare(
+    subject.tenantId,
     subject.proposal,
     subject.policy,
     await openingContext(subject, standing, finding),
   );
   const supplied = new Set<Need>(askModels ? [] : ['sensor', 'review']);
   for (let context = prepared.context; ; ) {
-    const { verdict, needs, reads } = await evaluateArrival(prepared.proposal, subject.policy, context);
-    const judged: Judged = { ...prepared, context, verdict, reads };
+    const { verdict, needs, reads, words } = await evaluateArrival(
+      subject.tenantId,
+      prepared.proposal,
+      subject.policy,
+      context,
+    );
+    const judged: Judged = { ...prepared, context, verdict, reads, words };
     if (!needs || supplied.has(needs)) return judged;
     supplied.add(needs);
     context = { ...context, ...(await supply(needs, subject, attempt, judged)) };
@@ -119,7 +127,7 @@ export async function confirm(
   const { session } = context;
   const matters = isWatched(session, subject.policy) || session?.refused;
   const isSame = isDeepStrictEqual(matters ? context : fresh, judged.context);
-  const { verdict } = isSame ? judged : await evaluate(judged.proposal, subject.policy, context);
+  const { verdict } = isSame ? judged : await evaluate(write, judged.proposal, subject.policy, context);
   if (!session) return { ...judged, context, verdict };
   const read = namedOnlyIfQuoted(session.read, verdict.findings);
   return { ...judged, context: { ...context, session: { ...session, read } }, verdict };
@@ -146,7 +154,7 @@ export function judgedColumns(judged: Judged, policyVersion: number) {
   return {
     ...verdictColumns(judged, policyVersion),
     proposal: judged.proposal,
-    search: searchVector(textOf(judged.proposal), judged.verdict),
+    search: searchVector(judged.words, judged.verdict),
   };
 }
 
@@ -171,13 +179,18 @@ export async function judgeAgain(write: Write, request: RequestRow, pause: Pick<
     request.policy_version === version &&
     request.engine_version === ENGINE_VERSION &&
     isDeepStrictEqual(context, { ...stored, now });
-  let evaluation: Evaluation = isUnchanged
-    ? { verdict: request.verdict }
-    : await evaluate(proposal, policy, context);
+  let evaluation: Awaited<ReturnType<typeof evaluate>> = isUnchanged
+    ? { verdict: request.verdict, words: '', now }
+    : await evaluate(write, proposal, policy, context);
   if (evaluation.needs === 'totals') {
     context = { ...context, totals: await readTotals(write.tx, request.agent_id) };
-    evaluation = await evaluate(proposal, policy, context);
+    evaluation = await evaluate(write, proposal, policy, context);
   }
-  const judged = { proposal, context, verdict: evaluation.verdict };
+  const judged = {
+    proposal,
+    context: { ...context, now: evaluation.now },
+    verdict: evaluation.verdict,
+    words: evaluation.words,
+  };
   return { policy, standing, columns: judgedColumns(judged, version) };
 }

@@ -5,9 +5,10 @@ import type { Write } from '@/lib/ledger/writer';
 import type { Proposal } from '@/lib/wire/proposal';
 import { traitsOf } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
+import { digestOf } from '../side-thread';
 import { actOnOwn, wrongStatus } from './act';
 import { changeRequest } from './change';
-import { digestOf, hashIdempotencyKey } from './digest';
+import { hashIdempotencyKey } from './digest';
 import { judgeAgain } from './judging';
 import { storeVerdict } from './recheck';
 
@@ -54,7 +55,7 @@ export async function redeem(
   idempotencyKey?: string,
 ): Promise<GateRequest> {
   const agent = requireAgent(actor);
-  const digest = digestOf(actor.tenantId, raw);
+  const digest = await digestOf(actor.tenantId, raw);
   const redeemKey = idempotencyKey ? hashIdempotencyKey(agent.id, idempotencyKey) : null;
 
   return actOnOwn(actor, id, async (write, request) => {

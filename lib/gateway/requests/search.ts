@@ -3,21 +3,10 @@ import { sha256 } from '@/lib/core/canonical';
 import { requests } from '@/lib/db/schema/requests';
 import { rowsOf, type Tx } from '@/lib/db/transaction';
 import type { Verdict } from '@/lib/wire/verdict';
+import { wordsOf } from './words';
 
-const MAX_WORDS = 2000;
-const MAX_WORD_LENGTH = 64;
 /** Above this many hits they are dense enough that reading newest first finds a page sooner than the index. */
 const MAX_INDEXED_HITS = 5000;
-
-/** We split words ourselves: Postgres's parser keeps a path or a flag whole, and people search for its parts. */
-function wordsOf(text: string): string[] {
-  const words = new Set<string>();
-  for (const [word] of text.matchAll(/[\p{L}\p{N}\p{M}]+/gu)) {
-    words.add(word.slice(0, MAX_WORD_LENGTH).toLowerCase().toWellFormed());
-    if (words.size >= MAX_WORDS) break;
-  }
-  return [...words];
-}
 
 /** No word can begin with an underscore, so a rule's token cannot be typed or forged. */
 const ruleToken = (ruleId: string) => `_${sha256(ruleId).slice(0, 16)}`;

@@ -5,8 +5,9 @@ import type { Proposal } from '@/lib/wire/proposal';
 import type { GateRequest } from '@/lib/wire/request';
 import { policyAt } from '../policy/stored-policy';
 import { storedSessionId } from '../sessions/key';
+import { digestOf } from '../side-thread';
 import { type Arrival, recordArrivals } from './arrival';
-import { digestOf, hashIdempotencyKey } from './digest';
+import { hashIdempotencyKey } from './digest';
 import { judge } from './judging';
 import { toWire } from './view';
 
@@ -28,7 +29,7 @@ export async function enter(
   const attempt = {
     agent_id: agent.id,
     session_id: raw.session_id ? storedSessionId(raw.session_id) : null,
-    digest: digestOf(tenantId, raw),
+    digest: await digestOf(tenantId, raw),
   };
   const keyHash = idempotencyKey ? hashIdempotencyKey(agent.id, idempotencyKey) : undefined;
   const standing = { mode: agent.mode, paused: isLive && (agent.paused || actor.tenantPaused) };

@@ -39,9 +39,9 @@ export interface Screening extends Claims {
 const stringsOf = (content: object): string[] => fieldsOf(content as JsonObject).map(({ text }) => text);
 
 /** Enough for a person to see what each value is, without the value or the whole text. */
-async function excerptsOf(content: object): Promise<string[]> {
+async function excerptsOf(tenantId: string, content: object): Promise<string[]> {
   const excerpts: string[] = [];
-  for (const text of stringsOf((await redact(content, MASK_ALL)).value))
+  for (const text of stringsOf((await redact(tenantId, content, MASK_ALL)).value))
     for (const { index, 0: mask } of text.matchAll(/\[REDACTED[\w:]{0,20}\]/g)) {
       const around = text.slice(Math.max(0, index - AROUND_A_VALUE), index + mask.length + AROUND_A_VALUE);
       if (excerpts.push(around.toWellFormed()) === MOST_EXCERPTS) return excerpts;
@@ -62,7 +62,7 @@ async function askToRelease(actor: Actor, screening: Screening, rule: Rule, foun
       stage,
       ...(source && { origin: `${source.type} ${source.ref}` }),
       found: Object.entries(found).map(([label, count]) => `${count} × ${label}`),
-      excerpts: await excerptsOf(content),
+      excerpts: await excerptsOf(actor.tenantId, content),
       fingerprint: keyedHash(
         'release',
         canonicalJson({ tenant: actor.tenantId, run: run_id ?? null, content }),
@@ -143,18 +143,18 @@ export async function governanceFor(actor: Actor, claims: Claims): Promise<Gover
 /** Applies the redaction policies at one stage. What comes from a source is also flagged, fenced and noted. */
 export async function screen(actor: Actor, given: Screening): Promise<Redacted> {
   const governed = await governanceFor(actor, given);
-  const source = given.source && (await redact(given.source, MASK_ALL)).value;
+  const source = given.source && (await redact(actor.tenantId, given.source, MASK_ALL)).value;
   const screening = { ...given, source };
   const { stage, texts, data, run_id, session_id } = screening;
 
   const scope = run_id?.toLowerCase() ?? `${requireAgent(actor).id} ${session_id ?? ''}`;
   // The path lets masking see that every value in a `.env` file is a secret.
   const content = { path: source?.ref, texts, data };
-  const { value, found } = await redact(content, replacementsAt(stage, governed), {
+  const { value, found } = await redact(actor.tenantId, content, replacementsAt(stage, governed), {
     tenantId: actor.tenantId,
     scope,
   });
-  const flags = source ? await flagInstructions(stringsOf({ texts, data }).join('\n')) : [];
+  const flags = source ? await flagInstructions(actor.tenantId, stringsOf({ texts, data }).join('\n')) : [];
 
   const rule =
     screening.before_submit && stage === 'before_tool' ? undefined : stopAt(stage, found, governed);
@@ -175,6 +175,9 @@ export async function screen(actor: Actor, given: Screening): Promise<Redacted> 
 export async function resultAgain(actor: Actor, run: RequestRow, text: string): Promise<Redacted> {
   const governed = await governanceFor(actor, { adapter_id: planOf(run)?.adapter?.id });
   const replacements = replacementsAt('before_artifact', governed);
-  const { value, found } = await redact(text, replacements, { tenantId: actor.tenantId, scope: run.id });
+  const { value, found } = await redact(actor.tenantId, text, replacements, {
+    tenantId: actor.tenantId,
+    scope: run.id,
+  });
   return { status: 'released', texts: [value], counts: found, flags: [] };
 }

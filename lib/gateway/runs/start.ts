@@ -59,7 +59,7 @@ export async function startRun(
   let content = contentOf(raw);
   const keying = { tenantId: actor.tenantId, scope: request.id };
   for (const stage of stagesOfPrompt(adapter))
-    content = (await redact(content, replacementsAt(stage, governed), keying)).value;
+    content = (await redact(actor.tenantId, content, replacementsAt(stage, governed), keying)).value;
   return {
     run_id: request.id,
     adapter,

@@ -7,6 +7,7 @@ import type { Write } from '@/lib/ledger/writer';
 import type { Source } from '@/lib/wire/kinds/run';
 import type { SourceRead } from '@/lib/wire/runs';
 import type { Change } from '../kinds/handler';
+import { readSources } from '../side-thread';
 import { addReads, KnownSessions, keysOf } from './facts';
 import { planOf, wentAhead } from './governance';
 import { gistOf, type Stretch } from './history';
@@ -69,8 +70,9 @@ export async function followSession(write: Write, change: Change): Promise<void>
   const { before, after } = change;
   await recordUses(write, change);
   await followRefusals(write, change);
-  if (before && !wentAhead(before) && (after.session_id || after.parent_id))
-    await addReads(write, stretchOf(after), readsOf(after));
+  if (!before || wentAhead(before) || !wentAhead(after) || !(after.session_id || after.parent_id)) return;
+  const sources = after.proposal?.kind === 'tool_call' ? await readSources(write, after.proposal) : undefined;
+  await addReads(write, stretchOf(after), readsOf(after, sources));
 }
 
 /** That a source was read stays, so that erasing cannot make a session trusted again. Its name goes. */

@@ -41,7 +41,7 @@ export async function followRefusals(write: Write, change: Change): Promise<void
     return amend(write, key(), (refused) => refused.filter(({ request_id }) => request_id !== ended));
   if (!isRefused(after) || isRefused(before)) return;
   const policy = await policyAt(write.tenantId, after.policy_version, write.tx);
-  const { words, aims } = await readRefusal(proposal, policy, after.verdict.findings);
+  const { words, aims } = await readRefusal(write, proposal, policy, after.verdict.findings);
   const refusal = { request_id: after.id, status: after.status, words, aims };
   if (aims.length > 0)
     await amend(write, key(), (refused) => [...refused.filter((one) => one.words !== words), refusal]);

@@ -1,79 +1,90 @@
-// Runs heavy work at once, or on a second thread if its input is large enough to stall other calls.
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+// Runs heavy work at once, or on another thread if its input is large enough to stall other calls.
+import { sha256 } from '@/lib/core/canonical';
 import { Problem } from '@/lib/core/errors';
-import { log } from '@/lib/runtime/log';
-import { serverSecret } from '@/lib/runtime/secrets';
+import { fromParcel, isContainer, jsonOf, parcelOf, textsOf } from '@/lib/core/packed';
+import type { Write } from '@/lib/ledger/writer';
+import type { Policy } from '@/lib/policy/document';
 import { singleton } from '@/lib/runtime/singleton';
+import type { Proposal } from '@/lib/wire/proposal';
+import type { Context } from '@/lib/wire/verdict';
 import { type redactKeyed, runStep, type Steps } from './steps';
+import { Turns } from './turns';
 import type { StepCall, StepReply } from './worker';
 
 // Below these sizes, in characters, the work takes less time than handing it over would.
 const LARGE_TO_JUDGE = 16_000;
 const LARGE_TO_REDACT = 64_000;
-const TIME_LIMIT_MS = 45_000;
-/** A large input leaves a large heap behind, and ending the thread is what gives that back. */
-const IDLE_MS = 30_000;
+/** More than a source file that anyone writes by hand. */
+const HUGE = 256_000;
 
-const thread = () =>
-  singleton<{ script?: string; worker?: Worker; idle?: NodeJS.Timeout; turn: Promise<unknown> }>(
-    'side-thread',
-    () => ({ turn: Promise.resolve() }),
-  );
+export type Lane = (tenantId: string, call: StepCall) => Promise<StepReply>;
 
-export function enableSideThread(script: string): void {
-  thread().script = script;
-}
+/** Without lanes, as under `npm run dev`, all runs at once. */
+export const threads = () =>
+  singleton<{ lanes?: { ordinary: Lane; huge: Lane }; hugeBodies: Turns }>('side-threads', () => ({
+    hugeBodies: new Turns({ running: 4, runningEach: 2, waitingEach: 48 }),
+  }));
 
-function retire(): void {
-  void thread().worker?.terminate();
-  thread().worker = undefined;
-}
-
-async function ask(script: string, call: StepCall): Promise<StepReply> {
-  const state = thread();
-  clearTimeout(state.idle);
-  // Not `new Worker`, which the web bundler takes for a file that it should bundle.
-  state.worker ??= Reflect.construct(Worker, [script, { workerData: serverSecret() }]) as Worker;
-  state.worker.postMessage(call);
-  try {
-    return (await once(state.worker, 'message', { signal: AbortSignal.timeout(TIME_LIMIT_MS) }))[0];
-  } catch (error) {
-    retire();
-    log.error('Work on a large input failed', { step: call.step, error });
-    throw new Problem(
-      413,
-      'too_complex',
-      'This is too large or intricate to check. Send it in smaller parts.',
-    );
-  } finally {
-    state.idle = setTimeout(retire, IDLE_MS).unref();
+/** About the length of a value's JSON, counted no further than `most`. */
+function sizeOf(value: unknown, most: number): number {
+  if (typeof value === 'string' || value instanceof Uint8Array) return value.length + 2;
+  if (!isContainer(value)) return 4;
+  let size = textsOf(value)?.json.length;
+  if (size) return size;
+  size = 2;
+  for (const key of Object.keys(value)) {
+    size += key.length + 3 + sizeOf(value[key], most - size);
+    if (size >= most) break;
   }
+  return size;
 }
 
-async function run(step: keyof Steps, large: number, args: unknown[]): Promise<unknown> {
-  const state = thread();
-  const { script } = state;
-  if (!script || JSON.stringify(args[0]).length < large) return runStep(step, args);
-  const asked = state.turn.then(() => ask(script, { step, args }));
-  state.turn = asked.catch(() => undefined);
-  const reply = await asked;
-  if ('refusal' in reply) throw new Problem(...reply.refusal);
-  return reply.result;
+/** A tenant's id, or its open write. */
+type Asker = string | Write;
+
+async function run(asker: Asker, step: keyof Steps, large: number, args: unknown[], sameAs = args) {
+  const { lanes } = threads();
+  const size = lanes ? sizeOf(args[0], HUGE) : 0;
+  if (!lanes || size < large) return runStep(step, args);
+  async function ask(tenantId: string, lane: Lane) {
+    const reply = await lane(tenantId, { step, args: parcelOf(args) });
+    if ('refusal' in reply) throw new Problem(...reply.refusal);
+    return fromParcel(reply.result);
+  }
+  const lane = size < HUGE ? lanes.ordinary : lanes.huge;
+  if (typeof asker === 'string') return ask(asker, lane);
+  return asker.outsideLock(sha256(jsonOf([step, sameAs])), () => ask(asker.tenantId, lane));
 }
 
 const stepOf =
   <Step extends keyof Steps>(step: Step, large: number) =>
-  (...args: Parameters<Steps[Step]>) =>
-    run(step, large, args) as Promise<ReturnType<Steps[Step]>>;
+  (asker: Asker, ...args: Parameters<Steps[Step]>) =>
+    run(asker, step, large, args) as Promise<ReturnType<Steps[Step]>>;
 
 export const prepare = stepOf('prepare', LARGE_TO_JUDGE);
-export const evaluate = stepOf('evaluate', LARGE_TO_JUDGE);
 export const evaluateArrival = stepOf('evaluateArrival', LARGE_TO_JUDGE);
 export const readRefusal = stepOf('readRefusal', LARGE_TO_JUDGE);
+export const readSources = stepOf('readSources', LARGE_TO_JUDGE);
 export const writeScopeOf = stepOf('writeScopeOf', LARGE_TO_JUDGE);
 export const admitFrame = stepOf('admitFrame', LARGE_TO_REDACT);
 export const flagInstructions = stepOf('flagInstructions', LARGE_TO_REDACT);
 export const redact = stepOf('redact', LARGE_TO_REDACT) as <T>(
+  asker: Asker,
   ...args: Parameters<typeof redactKeyed<T>>
 ) => Promise<ReturnType<typeof redactKeyed<T>>>;
+
+export const digestOf = (tenantId: string, raw: Proposal) =>
+  run(tenantId, 'digest', HUGE, [raw, tenantId]) as Promise<string>;
+
+/** A write that had to let go of its lock for this is given the verdict of that moment, which `now` names. */
+export function evaluate(asker: Asker, proposal: Proposal, policy: Policy, context: Context) {
+  const sameAs = [proposal, policy, { ...context, now: '' }];
+  const result = run(asker, 'evaluate', LARGE_TO_JUDGE, [proposal, policy, context], sameAs);
+  return result as Promise<ReturnType<Steps['evaluate']>>;
+}
+
+/** Parses a body and hands it on. Huge ones take turns, so that only a few are on the heap at once. */
+export function withJsonBody<T>(tenantId: string, bytes: Uint8Array, use: (body: unknown) => T | Promise<T>) {
+  const work = async () => use(await run(tenantId, 'parseBody', HUGE, [bytes]));
+  return bytes.length < HUGE ? work() : threads().hugeBodies.take(tenantId, work);
+}

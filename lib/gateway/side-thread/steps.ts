@@ -1,4 +1,5 @@
-import { evaluate, prepare } from '@/lib/engine';
+import { parseBody } from '@/lib/core/limits';
+import { evaluate, prepare, textOf } from '@/lib/engine';
 import { admitFrame } from '@/lib/frames/admit';
 import { writeScopeOf } from '@/lib/judges/answer/assess';
 import { conductOf } from '@/lib/judges/session/conduct';
@@ -7,13 +8,15 @@ import { readToolCall } from '@/lib/judges/tool-call/read';
 import { type Pseudonym, type Replacements, redact } from '@/lib/masking/redact/apply';
 import { flagInstructions } from '@/lib/masking/redact/instructions';
 import { guardSettingsOf } from '@/lib/policy/built-in';
-import type { Policy } from '@/lib/policy/document';
+import { DEFAULT_POLICY, type Policy } from '@/lib/policy/document';
 import { keyedHash } from '@/lib/runtime/secrets';
 import type { Finding } from '@/lib/wire/finding';
 import type { Source } from '@/lib/wire/kinds/run';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context } from '@/lib/wire/verdict';
+import { digestOf } from '../requests/digest';
+import { wordsOf } from '../requests/words';
 
 /** A hash is the same throughout a tenant. A token holds within `scope`, a run or a session, and links to no other. */
 interface Keying {
@@ -31,6 +34,14 @@ const pseudonymFor =
 export const redactKeyed = <T>(raw: T, replacements: Replacements, keying?: Keying) =>
   redact(raw, replacements, keying && pseudonymFor(keying));
 
+const searchWords = (proposal: Proposal) => wordsOf(textOf(proposal)).join(' ');
+
+const evaluateAgain = (proposal: Proposal, policy: Policy, context: Context) => ({
+  ...evaluate(proposal, policy, context),
+  words: searchWords(proposal),
+  now: context.now,
+});
+
 /** `evaluate`, and from the same reading, the sources that a tool call would bring into its session. */
 function evaluateArrival(proposal: Proposal, policy: Policy, context: Context) {
   let reads: Source[] = [];
@@ -39,8 +50,11 @@ function evaluateArrival(proposal: Proposal, policy: Policy, context: Context) {
     if (call.session_id || call.parent_id) reads = conductOf(call, reading).reads;
     return reading;
   });
-  return { ...evaluation, reads };
+  return { ...evaluation, reads, words: searchWords(proposal) };
 }
+
+const readSources = (call: ToolCall) =>
+  conductOf(call, readToolCall(call, guardSettingsOf(DEFAULT_POLICY))).reads;
 
 const readRefusal = (call: ToolCall, policy: Policy, findings: Finding[]) =>
   refusalOf(call, readToolCall(call, guardSettingsOf(policy)), findings);
@@ -48,8 +62,11 @@ const readRefusal = (call: ToolCall, policy: Policy, findings: Finding[]) =>
 /** The work whose time grows with what a caller sends. Each takes and gives plain data, the bulk of it first. */
 const STEPS = {
   prepare,
-  evaluate,
+  parseBody,
+  digest: (raw: Proposal, tenantId: string) => digestOf(tenantId, raw),
+  evaluate: evaluateAgain,
   evaluateArrival,
+  readSources,
   readRefusal,
   writeScopeOf,
   admitFrame,

@@ -19,12 +19,12 @@ export async function rejudge(row: RequestRow, todaysVersion: number): Promise<R
   try {
     const again =
       engine_version === ENGINE_VERSION
-        ? await evaluate(proposal, await policyAt(tenant_id, policy_version), context)
+        ? await evaluate(tenant_id, proposal, await policyAt(tenant_id, policy_version), context)
         : undefined;
     const today =
       again && policy_version === todaysVersion
         ? again
-        : await evaluate(proposal, await policyAt(tenant_id, todaysVersion), {
+        : await evaluate(tenant_id, proposal, await policyAt(tenant_id, todaysVersion), {
             ...NOTHING_BEFORE,
             ...context,
           });

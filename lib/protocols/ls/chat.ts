@@ -18,7 +18,10 @@ async function route(actor: Actor, body: ChatBody, entrance: Omit<Entrance, 'ori
   const { raw_output } = body;
   const text =
     raw_output === undefined ? await draftAnswer(actor.tenantId, entrance.agent.id, body) : { raw_output };
-  const { request } = await enter(actor, await proposalOf(body, text), { ...entrance, origin: 'live' });
+  const { request } = await enter(actor, await proposalOf(actor.tenantId, body, text), {
+    ...entrance,
+    origin: 'live',
+  });
   return resultFor(actor, request);
 }
 

@@ -28,6 +28,7 @@ function keyFor(metadata: JsonObject, value: Json): string {
 
 /** A chat call as one proposal: a memory write if it has a write scope, and otherwise an answer. */
 export async function proposalOf(
+  tenantId: string,
   body: ChatBody,
   text: Pick<Utterance, 'raw_output' | 'draft'>,
 ): Promise<Answer | MemoryWrite> {
@@ -44,7 +45,7 @@ export async function proposalOf(
   const common = { goal, session_id, parent_id, ask, agent_id };
   const answer: Utterance = { agent_type: 'external', orientation: 'web-agent-gateway', ...scene, ...text };
   await warmUp();
-  const scope = await writeScopeOf(answer);
+  const scope = await writeScopeOf(tenantId, answer);
   if (scope === 'none') return { kind: 'answer', ...answer, ...common };
 
   const metadata = answer.metadata ?? {};

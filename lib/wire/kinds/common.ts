@@ -1,9 +1,18 @@
 import { z } from 'zod';
-import type { Json, JsonObject } from '@/lib/core/json';
+import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
 
 // Bodies reach zod already parsed from JSON, so there is nothing to check below the top level.
 export const jsonValue = z.unknown() as z.ZodType<Json, Json>;
-export const jsonObject = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject, JsonObject>;
+// Not `z.record`, which would copy every key of a wide object.
+export const jsonObject = z
+  .unknown()
+  .check(({ value, issues }) => {
+    if (!isRecord(value)) issues.push({ code: 'invalid_type', expected: 'record', input: value });
+  })
+  .meta({ type: 'object', propertyNames: { type: 'string' }, additionalProperties: {} }) as z.ZodType<
+  JsonObject,
+  JsonObject
+>;
 
 /** Fields that a proposal of any kind may carry. All are the agent's own claims, and grant nothing. */
 export const commonFields = {

@@ -47,3 +47,27 @@ test('a large frame is refused with its cause', async () => {
   const reply = await app.send('POST', '/frame', { actions: [action, action], state: { log: FILLER } });
   expect([reply.status, reply.body.error]).toEqual([400, expect.stringContaining('open')]);
 });
+
+test('a wide object is judged, stored, shown and redeemed as it was sent', async () => {
+  const fields = Object.fromEntries(Array.from({ length: 30_000 }, (_, n) => [`k${30_000 - n}`, n]));
+  const call = { kind: 'tool_call', tool: 'save_record', input: fields, ask: true };
+  const held = await tenant.submit(call);
+  expect(JSON.stringify(held.proposal.input)).toBe(JSON.stringify(fields));
+  await tenant.approve(held);
+  const redeem = (input) =>
+    tenant.agent.send('POST', `/v1/requests/${held.id}/redeem`, { proposal: { ...call, input } });
+  expect((await redeem({ ...fields, k1: 0 })).body.code).toBe('digest_mismatch');
+  expect((await redeem(fields)).body.status).toBe('redeemed');
+  expect((await tenant.admin.get(`/v1/requests/${held.id}/trace`)).ledger.verified).toBe(true);
+});
+
+test('a large hold is judged under the policy of its approval, and a denial is remembered', async () => {
+  const own = await server.newTenant();
+  const [first, second] = [
+    await own.submit(bash(FILLER + RISKY, { session_id: 'one' })),
+    await own.submit(bash(FILLER + RISKY, { session_id: 'two' })),
+  ];
+  expect((await own.deny(first)).status).toBe('denied');
+  await own.setPolicy({ rules: [{ id: 'no-shell', tool: 'Bash', decision: 'BLOCK' }] });
+  expect((await own.approve(second)).status).toBe('blocked');
+});
