@@ -7,12 +7,13 @@ import type { ChangeType } from '@/lib/wire/policy';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { evaluate } from './evaluate';
+import { Tally } from './tally';
 
 export interface StoredCase {
   proposal: Proposal;
   context: Context;
-  /** The action took place, so it counts towards the day's totals. */
-  wentAhead: boolean;
+  /** A person let it go ahead, so it counts towards totals even where a policy holds it. */
+  approved: boolean;
   /** The stored outcome, when the live policy and this engine gave it. It saves judging most requests twice. */
   stored?: { decision: Decision; status: Status };
 }
@@ -44,38 +45,35 @@ function readingOnce(): Reader {
  * not the stored verdict, so that earlier policy changes and upgrades do not show up as the draft's doing.
  */
 export function createComparer(live: Policy, draft: Policy): (stored: StoredCase) => Comparison {
-  const hasTotals = [...live.rules, ...draft.rules].some((rule) => rule.daily_total);
+  const hasTotals = [...live.rules, ...draft.rules].some((rule) => rule.total ?? rule.daily_total);
   const readAlike = JSON.stringify(guardSettingsOf(live)) === JSON.stringify(guardSettingsOf(draft));
-  let day = '';
-  // A new daily limit has no stored totals, so they are added up along the way.
-  const totalsByAgent = new Map<string, Map<string, number>>();
+  const tallies = { live: new Tally(), draft: new Tally() };
 
-  function totalsSoFar({ now, agent }: Context): Map<string, number> {
-    if (now.slice(0, 10) > day) {
-      day = now.slice(0, 10);
-      totalsByAgent.clear();
-    }
-    const totals = totalsByAgent.get(agent.id) ?? new Map<string, number>();
-    totalsByAgent.set(agent.id, totals);
-    return totals;
+  /** A total that was stored is exact for the live policy. The draft's differs by what the two let through so far. */
+  function judgeUnder(side: 'live' | 'draft', proposal: Proposal, then: Context, read?: Reader) {
+    const policy = side === 'live' ? live : draft;
+    const context = { ...then, totals: {}, counters: then.counters ?? NO_TRIES };
+    const first = evaluate(proposal, policy, context, read);
+    const totals = Object.keys(first.verdict.amounts ?? {}).map((key): [string, number] => {
+      const stored = then.totals && Object.hasOwn(then.totals, key) ? then.totals[key] : undefined;
+      const own = tallies[side].soFar(key, then);
+      return [key, stored === undefined ? own : stored + (own - tallies.live.soFar(key, then))];
+    });
+    if (totals.length === 0) return first;
+    return evaluate(proposal, policy, { ...context, totals: Object.fromEntries(totals) }, read);
   }
 
-  return ({ proposal, context: then, wentAhead, stored }) => {
-    const running = hasTotals ? totalsSoFar(then) : undefined;
-    const totals = { ...(running && Object.fromEntries(running)), ...then.totals };
-    const context = { ...then, totals, counters: then.counters ?? NO_TRIES };
+  return ({ proposal, context, approved, stored }) => {
     const read = readAlike ? readingOnce() : undefined;
-    const { verdict: after, needs } = evaluate(proposal, draft, context, read);
+    const { verdict: after, needs } = judgeUnder('draft', proposal, context, read);
     const lacksModel = needs !== undefined;
-    if (!running && after.decision === stored?.decision && after.status === stored.status)
+    if (!hasTotals && after.decision === stored?.decision && after.status === stored.status)
       return { lacksModel };
 
-    const before = evaluate(proposal, live, context, read).verdict;
-    if (running && wentAhead) {
-      for (const [key, amount] of Object.entries({ ...before.amounts, ...after.amounts })) {
-        running.set(key, (running.get(key) ?? 0) + amount);
-      }
-    }
+    const before = judgeUnder('live', proposal, context, read).verdict;
+    const goesAhead = ({ status }: Verdict) => status === 'allowed' || (status === 'held' && approved);
+    if (goesAhead(before)) tallies.live.add(before.amounts, context);
+    if (goesAhead(after)) tallies.draft.add(after.amounts, context);
     const isSame = before.decision === after.decision && before.status === after.status;
     return isSame ? { lacksModel } : { difference: { before, after }, lacksModel };
   };

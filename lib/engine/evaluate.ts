@@ -48,10 +48,11 @@ function trimmed(findings: Finding[]): Finding[] {
 }
 
 function ruleSafely(proposal: Proposal, policy: Policy, context: Context, read?: Reader): Ruling {
+  const carried = carriedFindings(proposal, policy, context);
   try {
-    return applyRules(proposal, policy, context, { read });
+    return applyRules(proposal, policy, context, { read, carried });
   } catch {
-    return { findings: [JUDGE_FAILED], summary: JUDGE_FAILED.sentence, settled: true, amounts: {} };
+    return { findings: [JUDGE_FAILED, ...carried], summary: JUDGE_FAILED.sentence, settled: true, amounts: {} };
   }
 }
 
@@ -124,7 +125,7 @@ function assessmentsOf(ruling: Ruling, policy: Policy, context: Context) {
 export function evaluate(proposal: Proposal, policy: Policy, context: Context, read?: Reader): Evaluation {
   const local = localPolicyOf(proposal, policy);
   const ruling = ruleSafely(proposal, policy, context, read);
-  let ruled = [...ruling.findings, ...carriedFindings(proposal, policy, context)];
+  let ruled = [...ruling.findings];
   if (proposal.ask) ruled.push(ASKED);
   if (context.paused) ruled.push(PAUSED);
   const spared = lifts(ruled, ruling.reading, local?.policy ?? policy, context);
@@ -167,6 +168,7 @@ export function evaluate(proposal: Proposal, policy: Policy, context: Context, r
     approval_seconds: timeFor('approval_seconds', findings, policy),
   };
   if (spared) verdict.spared = spared;
+  if (ruling.grants?.length) verdict.grants = ruling.grants;
   if (advice) verdict.advice = advice;
   if (assessment) verdict.assessment = assessment;
   if (raw !== assessment) verdict.raw_assessment = raw;

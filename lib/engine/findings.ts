@@ -6,9 +6,12 @@ import type { Policy } from '@/lib/policy/document';
 import { type Tightened, tighten } from '@/lib/policy/local';
 import type { Reading } from '@/lib/policy/reading';
 import { applyAllowingRules } from '@/lib/policy/rules/allowing';
+import { candidatesFor } from '@/lib/policy/rules/candidates';
+import { applyGrants } from '@/lib/policy/rules/granting';
 import { applyStoppingRules } from '@/lib/policy/rules/stopping';
 import type { Subject } from '@/lib/policy/rules/subject';
 import type { Finding } from '@/lib/wire/finding';
+import type { GrantUse } from '@/lib/wire/grants';
 import type { Proposal } from '@/lib/wire/proposal';
 import type { Context } from '@/lib/wire/verdict';
 
@@ -18,6 +21,7 @@ export interface Ruling extends Judgement {
   /** Everyday work, or allowed whole by a rule: no sensor is asked. */
   settled: boolean;
   amounts: Record<string, number>;
+  grants?: GrantUse[];
 }
 
 export const localPolicyOf = (proposal: Proposal, policy: Policy): Tightened | undefined =>
@@ -68,28 +72,31 @@ interface Options {
   /** The form whose values a sentence may quote, when the raw proposal is judged. */
   quotable?: Proposal;
   read?: Reader;
+  /** Findings that were stored with the request. */
+  carried?: Finding[];
 }
 
 export function applyRules(
   proposal: Proposal,
   policy: Policy,
   context: Context,
-  { quotable, read }: Options = {},
+  { quotable, read, carried = [] }: Options = {},
 ): Ruling {
   const judgement: Judgement & { reading?: Reading } =
     proposal.kind === 'tool_call'
       ? judgeToolCall(proposal, policy, context, read)
       : judgeOf(proposal).judge(proposal, policy, context);
-  const subject: Subject = { proposal, agent: context.agent.name, reading: judgement.reading, quotable };
-  const allowance = applyAllowingRules(policy.rules, subject, judgement.findings);
-  const own = applyStoppingRules(policy.rules, 'tenant', subject, context.totals);
+  const subject: Subject = { proposal, agent: context.agent.name, now: context.now, reading: judgement.reading, quotable };
+  const rules = candidatesFor(policy.rules, subject);
+  const allowance = applyAllowingRules(rules, subject, judgement.findings);
+  const own = applyStoppingRules(rules, 'tenant', subject, context.totals);
   let findings = [...own.findings, ...allowance.findings];
 
   const local = localPolicyOf(proposal, policy);
   if (local) {
     const added = isTooMuch(proposal, local)
       ? { findings: [TOO_MUCH], amounts: {} }
-      : applyStoppingRules(local.rules, 'local', subject, context.totals);
+      : applyStoppingRules(candidatesFor(local.rules, subject), 'local', subject, context.totals);
     findings = [
       ...findings,
       ...added.findings,
@@ -98,7 +105,11 @@ export function applyRules(
     Object.assign(own.amounts, added.amounts);
   }
   // After the rules that allow, which cannot lift these.
-  findings.push(...sessionFindings(proposal, judgement.reading, policy, context));
+  const ofSession = sessionFindings(proposal, judgement.reading, policy, context);
+  findings.push(...ofSession, ...carried);
   const settled = !judgement.reading || judgement.reading.routine || allowance.whole;
-  return { ...judgement, findings, settled, amounts: own.amounts };
+  const ruling = { ...judgement, findings, settled, amounts: own.amounts };
+  if (!context.grants) return ruling;
+  const granted = applyGrants(context.grants, subject, [...rules, ...(local?.rules ?? [])], findings, ofSession);
+  return { ...ruling, findings: granted.findings, settled: settled || granted.whole, grants: granted.uses };
 }

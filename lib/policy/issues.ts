@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 
 export interface PolicyIssue {
   /** Where in the document. */
@@ -8,10 +8,19 @@ export interface PolicyIssue {
 
 type ZodIssue = z.core.$ZodIssue;
 
+const VALID_KEYS = '; use one of ';
+
+/** Only here is the schema at hand that refused a key. */
+const listValidKeys: z.core.$ZodErrorMap = ({ code, inst }) =>
+  code === 'unrecognized_keys' && inst instanceof z.ZodObject
+    ? VALID_KEYS + Object.keys(inst.shape).join(', ')
+    : undefined;
+
 function explain(issue: ZodIssue, base: PolicyIssue['path']): PolicyIssue[] {
   const path = [...base, ...issue.path.map((part) => (typeof part === 'number' ? part : String(part)))];
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) => ({ path: [...path, key], message: `Unknown key "${key}"` }));
+    const valid = issue.message.startsWith(VALID_KEYS) ? issue.message : '';
+    return issue.keys.map((key) => ({ path: [...path, key], message: `Unknown key "${key}"${valid}` }));
   }
   if (issue.code === 'invalid_union') {
     // The branch that fails below the top is the form that the writer meant.
@@ -33,7 +42,7 @@ function explain(issue: ZodIssue, base: PolicyIssue['path']): PolicyIssue[] {
 export type Checked<T> = { value: T; issues?: undefined } | { value?: undefined; issues: PolicyIssue[] };
 
 export function check<T>(schema: z.ZodType<T>, input: unknown): Checked<T> {
-  const result = schema.safeParse(input, { reportInput: true });
+  const result = schema.safeParse(input, { reportInput: true, error: listValidKeys });
   if (result.success) return { value: result.data };
   // A misspelt key also fails the checks on the object around it, which would only distract.
   const misspelt = new Set(

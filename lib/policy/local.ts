@@ -144,8 +144,8 @@ function tightenAfresh(policy: Policy, document: Record<string, unknown>): Tight
     warnings.push(`Local ${path.join('.')} is ignored: ${given} would loosen the policy, which has ${kept}.`),
   );
   const changesGuard = JSON.stringify(guardSettingsOf(merged)) !== JSON.stringify(guardSettingsOf(policy));
-  const patterns = rules.flatMap(({ command, except, path, when }) =>
-    [command, except, path, when].flatMap(listOf),
+  const patterns = rules.flatMap(({ command, except, path, when, if: expression }) =>
+    [command, except, path, when, expression].flatMap(listOf),
   ).length;
   return { policy: merged, rules, patterns, mode: local.mode, changesGuard, warnings, fault: faults[0] };
 }

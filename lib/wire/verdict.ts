@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DECISIONS, MODES } from '@/lib/core/vocabulary';
 import { assessmentSchema } from './assessment';
 import { findingSchema } from './finding';
+import { grantTermsSchema, grantUseSchema } from './grants';
 import { jsonObject } from './kinds/common';
 import { sessionFactsSchema } from './session';
 import { sparedSchema } from './survey';
@@ -35,7 +36,8 @@ export const contextSchema = z
       .object({ verifications: z.int(), replans: z.int() })
       .optional()
       .describe('How often this action was already returned in this agent session'),
-    totals: z.record(z.string(), z.number()).optional().describe("The agent's totals so far today, by rule"),
+    totals: z.record(z.string(), z.number()).optional().describe('The totals so far, by the keys of `amounts`'),
+    grants: z.array(grantTermsSchema).optional(),
     facts: jsonObject.optional().describe('What the kind needs: a frame, learned signals, the registry'),
     session: sessionFactsSchema.optional(),
     added_findings: z
@@ -57,6 +59,7 @@ export const verdictSchema = z
     advice: z.string().optional(),
     findings: z.array(findingSchema).describe('Strictest first'),
     spared: z.array(sparedSchema).optional().describe('Holds that the survey lifted'),
+    grants: z.array(grantUseSchema).optional().describe('The grants that let it through'),
     mode: z.enum(MODES),
     enforced: z.boolean(),
     assessment: assessmentSchema.optional(),
@@ -73,7 +76,7 @@ export const verdictSchema = z
     amounts: z
       .record(z.string(), z.number())
       .optional()
-      .describe('What this action adds to each daily total, by rule'),
+      .describe('What this action adds to each total'),
     warnings: z.array(z.string()).optional().describe('Such as local policy that was ignored'),
     hold_seconds: z.int(),
     approval_seconds: z.int(),

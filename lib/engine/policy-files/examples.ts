@@ -11,6 +11,8 @@ import { type Proposal, proposalSchema } from '@/lib/wire/proposal';
 
 export const EXAMPLE_HOME = '/home/dev';
 export const EXAMPLE_WORKSPACE = '/home/dev/project';
+/** A Wednesday, for an example with no `now`: a policy must not pass or fail by the hour at which it is published. */
+const EXAMPLE_TIME = '2025-01-15T12:00:00Z';
 
 /** A name that a pattern fits, for an example that leaves the tool or the agent out. */
 const instanceOf = (patterns: string | string[] | undefined) => listOf(patterns)[0]?.replaceAll('*', 'x');
@@ -37,8 +39,8 @@ export function proposalOfExample(example: Example, rule?: Rule): Proposal | Pol
   return value ?? issues;
 }
 
-function matches(rule: Rule, proposal: Proposal, agent: string, policy: Policy): boolean {
-  const subject: Subject = { proposal, agent };
+function matches(rule: Rule, proposal: Proposal, agent: string, now: string, policy: Policy): boolean {
+  const subject: Subject = { proposal, agent, now };
   if (proposal.kind === 'tool_call') subject.reading = readToolCall(proposal, guardSettingsOf(policy));
   if (rule.decision !== 'ALLOW') return hitOf(rule, subject) !== undefined;
   if (proposal.kind !== 'tool_call' || !subject.reading) return false;
@@ -66,7 +68,10 @@ export function failingExamples(rule: Rule, policy: Policy): PolicyIssue[] {
       }
       const named = typeof example === 'string' ? undefined : example.agent;
       const agent = typeof named === 'string' ? named : (instanceOf(rule.agent) ?? 'agent');
-      if (matches(rule, proposal, agent, policy) === (list === 'match')) return [];
+      const now = typeof example !== 'string' && typeof example.now === 'string' ? example.now : EXAMPLE_TIME;
+      if (Number.isNaN(Date.parse(now)))
+        return [{ path, message: `Expected \`now\` to be a time such as ${EXAMPLE_TIME}` }];
+      if (matches(rule, proposal, agent, now, policy) === (list === 'match')) return [];
       const verb = list === 'match' ? 'does not match' : 'must not match, but matches,';
       return [
         { path, message: `Rule ${rule.id} ${verb} its example ${JSON.stringify(example).slice(0, 200)}` },

@@ -73,7 +73,7 @@ export async function comparePolicies(
       const isLive = request.policy_version === version && request.engine_version === ENGINE_VERSION;
       const { difference, lacksModel } = compare({
         ...content,
-        wentAhead: status === 'allowed' || status === 'approved' || status === 'redeemed',
+        approved: status === 'approved' || status === 'redeemed',
         stored: isLive ? request : undefined,
       });
       tally.judged++;

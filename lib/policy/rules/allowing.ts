@@ -31,7 +31,7 @@ function hidesBehindRedirection(rule: Rule, subject: Subject, span: Span): boole
 }
 
 /** Whether the rule speaks for everything that happens in a span, or in the whole call when there is none. */
-function covers(rule: Rule, subject: Subject, reading: Reading, span: Span | undefined): boolean {
+export function covers(rule: Rule, subject: Subject, reading: Reading, span: Span | undefined): boolean {
   const isInside = (part: { span: Span }) => span === undefined || overlaps(part.span, span);
   if (rule.command) {
     const invocations = reading.invocations.filter(isInside);

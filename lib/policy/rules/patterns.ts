@@ -34,7 +34,7 @@ function fitsSegments(pattern: string[], path: string[]): boolean {
   return reached.includes(true);
 }
 
-const segmentsOf = (path: string) => path.split(/[/\\]/).filter((part) => part !== '' && part !== '.');
+export const segmentsOf = (path: string) => path.normalize().split(/[/\\]/).filter((part) => part !== '' && part !== '.');
 
 export interface Folders {
   workspace: string;
@@ -76,7 +76,7 @@ export const commandLine = ({ program, args }: Invocation): string => [program, 
 
 const splitPatterns = new LRUCache<string, string[]>({ max: 5000 });
 
-function wordsOf(pattern: string): string[] {
+export function wordsOf(pattern: string): string[] {
   let words = splitPatterns.get(pattern);
   if (!words) {
     words = Array.from(
@@ -101,7 +101,7 @@ export function patternFor({ program, args }: Invocation): string | undefined {
   return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(' ');
 }
 
-const baseName = (program: string) => program.slice(program.lastIndexOf('/') + 1);
+export const baseName = (program: string) => program.slice(program.lastIndexOf('/') + 1);
 
 /** For a rule that allows: the whole command fits, and a wildcard does not stand for a step out of a folder. */
 export function isExactCommand(pattern: string, invocation: Invocation): boolean {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { messageOf } from '@/lib/core/errors';
-import { DECISIONS, ENVIRONMENTS } from '@/lib/core/vocabulary';
+import { DECISION_WORDS, DECISIONS, ENVIRONMENTS } from '@/lib/core/vocabulary';
 import { jsonObject } from '@/lib/wire/kinds/common';
 import { KINDS } from '@/lib/wire/proposal';
 import { EFFECT_TYPES } from '../reading';
 import { parseCondition } from './condition';
+import { parseExpression } from './expression';
 
 const DECISION_ALIASES: Record<string, string> = {
   VERIFY: 'ALLOW_WITH_VERIFICATION',
@@ -13,6 +14,7 @@ const DECISION_ALIASES: Record<string, string> = {
   HOLD: 'HUMAN_APPROVAL',
   ASK: 'HUMAN_APPROVAL',
   DENY: 'BLOCK',
+  ...Object.fromEntries(DECISIONS.map((decision) => [DECISION_WORDS[decision], decision])),
 };
 
 /** One of a few fixed words, in any letter case. */
@@ -46,12 +48,34 @@ const oneOrMore = <T extends z.ZodType>(item: T) => z.union([item, z.array(item)
 export const listOf = <T>(value: T | T[] | undefined): T[] =>
   value === undefined ? [] : Array.isArray(value) ? value : [value];
 
-const condition = phrase.superRefine((text, context) => {
-  try {
-    parseCondition(text);
-  } catch (error) {
-    context.addIssue({ code: 'custom', message: messageOf(error) });
-  }
+const readBy = (parse: (text: string) => unknown) =>
+  phrase.superRefine((text, context) => {
+    try {
+      parse(text);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: messageOf(error) });
+    }
+  });
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+const SPAN = /^(\d{1,9}) ?(s|m|h|d|w|(?:second|minute|hour|day|week)s?)$/;
+
+/** Reads `7d` or `7 days`; 0 for anything else. */
+export function secondsOf(span: string): number {
+  const [, count, unit] = SPAN.exec(span) ?? [];
+  return Number(count ?? 0) * (UNIT_SECONDS[unit?.[0] ?? ''] ?? 0);
+}
+
+const SPAN_FORM = 'Expected a time such as 30m, 12h, 7d or 4w, of at most 366 days';
+const totalSchema = z.strictObject({
+  field: phrase.optional().describe('What is added up. Absent counts actions'),
+  per: oneOrMore(phrase)
+    .optional()
+    .describe('Fields of the input, or `agent`, `tool`, `session` or `environment`. Absent is one total for all'),
+  within: z
+    .string(SPAN_FORM)
+    .refine((span) => secondsOf(span) > 0 && secondsOf(span) <= 366 * 86_400, SPAN_FORM),
+  over: z.number().min(0),
 });
 
 /** A shell command, or the fields of a proposal (`agent` stands for the agent's name). */
@@ -68,7 +92,9 @@ const CONDITIONS = [
   'path',
   'effect',
   'when',
+  'if',
   'builtin',
+  'total',
   'daily_total',
 ] as const;
 
@@ -91,10 +117,12 @@ export const ruleSchema = z
     except: oneOrMore(phrase).optional().describe('Whole commands that a rule that stops leaves alone'),
     path: oneOrMore(phrase).optional().describe('A glob, relative to the workspace unless absolute'),
     effect: oneOrMore(word(EFFECT_TYPES)).optional(),
-    when: oneOrMore(condition).optional().describe('Such as `amount > 200`; all must hold'),
+    when: oneOrMore(readBy(parseCondition)).optional().describe('Such as `amount > 200`; all must hold'),
+    if: readBy(parseExpression).optional().describe('CEL over `input`, `agent`, `tool`, `environment` and `now`'),
     builtin: oneOrMore(phrase)
       .optional()
       .describe('Matches only what these built-in rules found; an ALLOW rule lifts only them'),
+    total: totalSchema.optional().describe('Matches once the total within the window would pass `over`'),
     daily_total: z
       .strictObject({ field: phrase.optional(), over: z.number().min(0) })
       .optional()
@@ -121,13 +149,15 @@ export const ruleSchema = z
         message: 'Only a rule that stops a `command` takes exceptions',
       });
     }
-    if (rule.decision === 'ALLOW' && rule.daily_total) {
+    if (rule.decision === 'ALLOW' && (rule.total ?? rule.daily_total)) {
       context.addIssue({
         code: 'custom',
-        path: ['daily_total'],
-        message: 'A daily total stops what goes over it, so its decision cannot be ALLOW',
+        path: [rule.total ? 'total' : 'daily_total'],
+        message: 'A total stops what goes over it, so its decision cannot be ALLOW',
       });
     }
+    if (rule.total && rule.daily_total)
+      context.addIssue({ code: 'custom', path: ['total'], message: 'A rule takes total or daily_total, not both' });
   })
   .meta({ id: 'Rule' });
 export type Rule = z.infer<typeof ruleSchema>;

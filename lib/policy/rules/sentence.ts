@@ -20,13 +20,15 @@ const either = (values: string | string[] | undefined, quote = '') =>
     .map((value) => `${quote}${value}${quote}`)
     .join(' or ');
 
+const measureOf = ({ field }: { field?: string }) => (field ? `total of ${field}` : 'count');
+
 /** The rule's conditions in words: "Ask a person about `terraform apply *` from the agent `ci`." */
 export function describeRule(rule: Rule): string {
   const what =
     either(rule.command, '`') ||
     either(rule.tool, '`') ||
     `any ${either(rule.kind).replaceAll('_', ' ') || 'action'}`;
-  const total = rule.daily_total;
+  const { total, daily_total: daily } = rule;
   const parts = [
     DECISION_VERBS[rule.decision],
     what,
@@ -39,7 +41,10 @@ export function describeRule(rule: Rule): string {
     rule.builtin &&
       `${rule.decision === 'ALLOW' ? 'in spite of' : 'that matches'} the rule ${either(rule.builtin, '`')}`,
     rule.when && `when ${listOf(rule.when).join(' and ')}`,
-    total && `once the day's ${total.field ? `total of ${total.field}` : 'count'} passes ${total.over}`,
+    rule.if && `if \`${rule.if}\``,
+    daily && `once the day's ${measureOf(daily)} passes ${daily.over}`,
+    total &&
+      `once the ${measureOf(total)}${total.per ? ` for each ${listOf(total.per).join(' and ')}` : ''} passes ${total.over} within ${total.within}`,
   ];
   return `${parts.filter(Boolean).join(' ')}.`;
 }
@@ -54,7 +59,7 @@ function fill(template: string, rule: Rule, subject: Subject, hit: Hit, total: n
     ['command', hit.invocation && commandLine(hit.invocation)],
     ['path', hit.effect?.path],
     ['total', total],
-    ['limit', rule.daily_total?.over],
+    ['limit', (rule.total ?? rule.daily_total)?.over],
   ]);
   return template.replace(/\{([\w$.-]{1,100})\}/g, (_, name: string) => {
     const values = known.get(name) === undefined ? fieldValues(proposal, name) : [known.get(name)];

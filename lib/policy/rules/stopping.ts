@@ -1,21 +1,21 @@
 import { valueAt } from '@/lib/core/json';
 import type { Finding, Span } from '@/lib/wire/finding';
 import type { Effect, Invocation, Reading } from '../reading';
-import { numberOf } from './condition';
 import { fits, isExactCommand, resemblesCommand, touchesGlob } from './patterns';
 import { listOf, type Rule } from './schema';
 import { findingOf } from './sentence';
 import {
+  answerOf,
   anyFits,
   conditionsOf,
   fieldSpan,
-  fieldValues,
   foldersOf,
   isInScope,
   MOST_PARTS,
   overlaps,
   type Subject,
 } from './subject';
+import { shareOf } from './totals';
 
 export interface Hit {
   span?: Span;
@@ -54,15 +54,16 @@ function effectHits(rule: Rule, subject: Subject, reading: Reading): Hit[] {
     .map((effect) => ({ span: effect.span, effect }));
 }
 
-/** Where a rule that stops matches, leaving its daily total aside. Its conditions must meet in one part of the call. */
-export function hitOf(rule: Rule, subject: Subject): Hit | undefined {
-  if (!isInScope(rule, subject)) return undefined;
+/** Each place where a rule that stops matches, leaving its total aside. Its conditions must meet in one part of the call. */
+export function* hitsOf(rule: Rule, subject: Subject): Generator<Hit, undefined> {
+  if (!isInScope(rule, subject)) return;
   const { reading } = subject;
   if (!(rule.command ?? rule.path ?? rule.effect ?? rule.builtin)) {
     const field = conditionsOf(rule)[0]?.field;
-    return { span: field === undefined ? undefined : fieldSpan(subject.proposal, field) };
+    yield { span: field === undefined ? undefined : fieldSpan(subject.proposal, field) };
+    return;
   }
-  if (!reading) return undefined;
+  if (!reading) return;
 
   const groups: Hit[][] = [];
   if (rule.command) groups.push(commandHits(rule, subject, reading));
@@ -71,35 +72,26 @@ export function hitOf(rule: Rule, subject: Subject): Hit | undefined {
     groups.push(
       reading.matches.filter(({ rule_id }) => anyFits(rule.builtin, [rule_id])).map(({ span }) => ({ span })),
     );
-  if (groups.some((group) => group.length === 0)) return undefined;
+  if (groups.some((group) => group.length === 0)) return;
 
   const [first = [], ...others] = groups;
-  if (groups.some((group) => group.length > MOST_PARTS)) return first[0];
+  if (groups.some((group) => group.length > MOST_PARTS)) {
+    yield* first;
+    return;
+  }
   for (const hit of first) {
     const partners = others.map((group) =>
       group.find(({ span }) => !span || !hit.span || overlaps(span, hit.span)),
     );
-    if (partners.every(Boolean)) return Object.assign({}, ...partners, hit);
+    if (partners.every(Boolean)) yield Object.assign({}, ...partners, hit);
   }
-  return undefined;
 }
 
-/** What the action adds to a daily total; undefined when the field holds something that is not a number. */
-function amountOf(field: string | undefined, subject: Subject): number | undefined {
-  if (field === undefined) return 1;
-  let sum = 0;
-  for (const value of fieldValues(subject.proposal, field)) {
-    const amount = numberOf(value);
-    if (amount === undefined) return undefined;
-    // A negative amount must not buy room for later ones.
-    sum += Math.abs(amount);
-  }
-  return Math.min(sum, Number.MAX_SAFE_INTEGER);
-}
+export const hitOf = (rule: Rule, subject: Subject): Hit | undefined => hitsOf(rule, subject).next().value;
 
 export interface RuleResults {
   findings: Finding[];
-  /** By the key of each daily total that the action counts towards. */
+  /** By the key of each total that the action counts towards. */
   amounts: Record<string, number>;
 }
 
@@ -113,23 +105,27 @@ export function applyStoppingRules(
   for (const rule of rules) {
     const hit = rule.decision === 'ALLOW' ? undefined : hitOf(rule, subject);
     if (!hit) continue;
-    if (!rule.daily_total) {
-      results.findings.push(findingOf(rule, source, subject, hit));
+    const limit = rule.total ?? rule.daily_total;
+    if (!limit) {
+      const finding = findingOf(rule, source, subject, hit);
+      const answer = answerOf(rule, subject);
+      if (typeof answer === 'object')
+        finding.sentence = `The condition of rule ${rule.id} cannot be checked: ${answer.fault}.`;
+      results.findings.push(finding);
       continue;
     }
-    const amount = amountOf(rule.daily_total.field, subject);
-    if (amount === 0) continue;
-    // A tenant's id cannot hold a slash, so a local rule can never write to a tenant's total.
-    const key = source === 'local' ? `local/${rule.id}` : rule.id;
-    results.amounts[key] = amount ?? 0;
-    const soFar = totals && Object.hasOwn(totals, key) ? (totals[key] ?? 0) : 0;
-    const total = Number((soFar + (amount ?? 0)).toPrecision(15));
-    if (total > rule.daily_total.over) results.findings.push(findingOf(rule, source, subject, hit, total));
-    else if (amount === undefined || !totals) {
+    const share = shareOf(rule, source, subject);
+    if (!share) continue;
+    for (const key of share.keys) results.amounts[key] = share.amount;
+    const soFar = share.keys.map((key) => (totals && Object.hasOwn(totals, key) && totals[key]) || 0);
+    const total = Number((Math.max(0, ...soFar) + share.amount).toPrecision(15));
+    if (total > limit.over) results.findings.push(findingOf(rule, source, subject, hit, total));
+    else if (share.fault || !totals) {
+      const [name, unknown] = rule.total ? ['limit', 'the total so far'] : ['daily limit', "today's total"];
       results.findings.push({
         ...findingOf(rule, source, subject, hit),
         decision: 'HUMAN_APPROVAL',
-        sentence: `The daily limit of rule ${rule.id} cannot be checked: ${amount === undefined ? `${rule.daily_total.field} is not a number` : "today's total is not known"}.`,
+        sentence: `The ${name} of rule ${rule.id} cannot be checked: ${share.fault ?? `${unknown} is not known`}.`,
       });
     }
   }

@@ -4,6 +4,7 @@ import type { Proposal } from '@/lib/wire/proposal';
 import { toolClassesOf } from '../categories';
 import type { Reading } from '../reading';
 import { type Condition, parseCondition, valuesAt } from './condition';
+import { parseExpression } from './expression';
 import { type Folders, fitsName } from './patterns';
 import { listOf, type Rule } from './schema';
 
@@ -11,6 +12,7 @@ import { listOf, type Rule } from './schema';
 export interface Subject {
   proposal: Proposal;
   agent: string;
+  now: string;
   /** For a tool call. */
   reading?: Reading;
   /** The form whose values a sentence may quote, when `proposal` is the raw one. */
@@ -66,7 +68,7 @@ function holds(condition: Condition, proposal: Proposal, allows: boolean): boole
     : values.some((value) => condition.test(value) !== false);
 }
 
-function toolNames({ proposal, reading }: Subject, allows: boolean): string[] {
+export function toolNames({ proposal, reading }: Subject, allows: boolean): string[] {
   const tool = toolOf(proposal);
   if (tool === undefined) return [];
   // A rule that stops `refund` also stops an MCP server's `refund`, and one on `shell` stops every shell tool.
@@ -76,7 +78,19 @@ function toolNames({ proposal, reading }: Subject, allows: boolean): string[] {
 export const anyFits = (patterns: string | string[] | undefined, names: string[]): boolean =>
   patterns === undefined || listOf(patterns).some((pattern) => names.some((name) => fitsName(pattern, name)));
 
-/** The rule's conditions on the proposal as a whole: kind, agent, tool, server, environment and fields. */
+/** What a rule's `if` says, or why it cannot say. */
+export function answerOf(rule: Rule, { proposal, agent, reading, now }: Subject): boolean | { fault: string } {
+  if (rule.if === undefined) return true;
+  return parseExpression(rule.if).test({
+    input: 'input' in proposal ? (proposal.input ?? {}) : proposal,
+    agent,
+    tool: toolOf(proposal) ?? '',
+    environment: reading?.environment.name ?? 'unknown',
+    now: new Date(now),
+  });
+}
+
+/** The rule's conditions on the proposal as a whole: kind, agent, tool, server, environment, fields and `if`. */
 export function isInScope(rule: Rule, subject: Subject): boolean {
   const allows = rule.decision === 'ALLOW';
   return (
@@ -85,7 +99,8 @@ export function isInScope(rule: Rule, subject: Subject): boolean {
     (rule.tool === undefined || anyFits(rule.tool, toolNames(subject, allows))) &&
     anyFits(rule.server, listOf(subject.reading?.server)) &&
     anyFits(rule.environment, [subject.reading?.environment.name ?? 'unknown']) &&
-    conditionsOf(rule).every((condition) => holds(condition, subject.proposal, allows))
+    conditionsOf(rule).every((condition) => holds(condition, subject.proposal, allows)) &&
+    (allows ? answerOf(rule, subject) === true : answerOf(rule, subject) !== false)
   );
 }
 
