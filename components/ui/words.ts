@@ -23,14 +23,7 @@ export const STATUS_WORDS: Record<Status, string> = {
   withdrawn: 'Withdrawn',
 };
 
-export const DECISION_WORDS: Record<Decision, string> = {
-  ALLOW: 'Allow',
-  ALLOW_WITH_VERIFICATION: 'Verify first',
-  REPLAN: 'Replan',
-  FRONTIER_REVIEW: 'Model review',
-  HUMAN_APPROVAL: 'Ask a person',
-  BLOCK: 'Block',
-};
+export { DECISION_WORDS } from '@/lib/core/vocabulary';
 
 export const DECISION_TONES: Record<Decision, Tone> = {
   ALLOW: 'ok',

@@ -59,3 +59,13 @@ export const isStricter = (a: Decision, b: Decision): boolean => DECISIONS.index
 
 /** In which of their tenants a signed-in person's call acts. */
 export const TENANT_HEADER = 'x-doorward-tenant';
+
+/** As the console says them. A policy may use these too. */
+export const DECISION_WORDS: Record<Decision, string> = {
+  ALLOW: 'Allow',
+  ALLOW_WITH_VERIFICATION: 'Verify first',
+  REPLAN: 'Replan',
+  FRONTIER_REVIEW: 'Model review',
+  HUMAN_APPROVAL: 'Ask a person',
+  BLOCK: 'Block',
+};

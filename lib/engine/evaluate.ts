@@ -52,7 +52,12 @@ function ruleSafely(proposal: Proposal, policy: Policy, context: Context, read?:
   try {
     return applyRules(proposal, policy, context, { read, carried });
   } catch {
-    return { findings: [JUDGE_FAILED, ...carried], summary: JUDGE_FAILED.sentence, settled: true, amounts: {} };
+    return {
+      findings: [JUDGE_FAILED, ...carried],
+      summary: JUDGE_FAILED.sentence,
+      settled: true,
+      amounts: {},
+    };
   }
 }
 

@@ -86,7 +86,13 @@ export function applyRules(
     proposal.kind === 'tool_call'
       ? judgeToolCall(proposal, policy, context, read)
       : judgeOf(proposal).judge(proposal, policy, context);
-  const subject: Subject = { proposal, agent: context.agent.name, now: context.now, reading: judgement.reading, quotable };
+  const subject: Subject = {
+    proposal,
+    agent: context.agent.name,
+    now: context.now,
+    reading: judgement.reading,
+    quotable,
+  };
   const rules = candidatesFor(policy.rules, subject);
   const allowance = applyAllowingRules(rules, subject, judgement.findings);
   const own = applyStoppingRules(rules, 'tenant', subject, context.totals);
@@ -110,6 +116,12 @@ export function applyRules(
   const settled = !judgement.reading || judgement.reading.routine || allowance.whole;
   const ruling = { ...judgement, findings, settled, amounts: own.amounts };
   if (!context.grants) return ruling;
-  const granted = applyGrants(context.grants, subject, [...rules, ...(local?.rules ?? [])], findings, ofSession);
+  const granted = applyGrants(
+    context.grants,
+    subject,
+    [...rules, ...(local?.rules ?? [])],
+    findings,
+    ofSession,
+  );
   return { ...ruling, findings: granted.findings, settled: settled || granted.whole, grants: granted.uses };
 }

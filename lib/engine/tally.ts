@@ -17,7 +17,8 @@ export class Tally {
     const series = this.#series.get(name) ?? { entries: [], sum: 0 };
     this.#series.set(name, series);
     const time = Date.parse(now);
-    while (series.entries[0] && series.entries[0].until <= time) series.sum -= series.entries.shift()?.amount ?? 0;
+    while (series.entries[0] && series.entries[0].until <= time)
+      series.sum -= series.entries.shift()?.amount ?? 0;
     if (series.entries.length === 0) series.sum = 0;
     return series;
   }

@@ -40,8 +40,18 @@ export interface Invocation {
 }
 
 /** LGH's classes of tool. */
-export type ToolClass =
-  'shell' | 'read' | 'write' | 'edit' | 'network' | 'git' | 'database' | 'mcp' | 'unknown';
+export const TOOL_CLASSES = [
+  'shell',
+  'read',
+  'write',
+  'edit',
+  'network',
+  'git',
+  'database',
+  'mcp',
+  'unknown',
+] as const;
+export type ToolClass = (typeof TOOL_CLASSES)[number];
 
 /** The part of the effective policy that the built-in rules read. */
 export interface GuardSettings {

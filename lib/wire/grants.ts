@@ -9,7 +9,7 @@ export const grantBody = z.strictObject({
   request_id: z.uuid().optional().describe("This request's action again, by its agent"),
   agent: phrase.optional().describe("Without `request_id`: the agent's name or id"),
   tool: phrase.optional(),
-  command: phrase.optional().describe("A whole command, as in a rule that allows"),
+  command: phrase.optional().describe('A whole command, as in a rule that allows'),
   if: phrase.optional().describe('A CEL condition, as in a rule'),
   seconds: z.int().min(1).max(LONGEST_GRANT_SECONDS, 'A grant lasts at most 8 hours (28800 seconds)'),
   uses: z.int().min(1).max(1_000_000).optional().describe('Absent is any number'),

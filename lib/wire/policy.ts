@@ -59,11 +59,28 @@ export type Backtest = z.infer<typeof backtestSchema>;
 export type BacktestEvent =
   { progress: { judged: number; fraction: number } } | { result: Backtest } | { error: string };
 
+const lineIssues = z.array(z.object({ line: z.int(), message: z.string() }));
+
 export const policyCheckSchema = z.object({
   document: jsonObject.optional().describe('Absent when there are errors'),
-  errors: z.array(z.object({ line: z.int(), message: z.string() })),
+  errors: lineIssues,
+  warnings: lineIssues.describe('Valid, but unlikely to be what was meant'),
 });
 export type PolicyCheck = z.infer<typeof policyCheckSchema>;
+
+export const seenToolSchema = z.object({
+  name: z.string(),
+  calls: z.int(),
+  fields: z.array(z.object({ name: z.string(), example: z.string(), numeric: z.boolean() })),
+});
+export type SeenTool = z.infer<typeof seenToolSchema>;
+
+export const matchesSchema = z.object({
+  looked_at: z.int(),
+  matched: z.int(),
+  latest: z.array(z.object({ request_id: z.uuid(), status: z.enum(STATUSES), text: z.string() })),
+});
+export type Matches = z.infer<typeof matchesSchema>;
 
 export const trialBody = z.object({
   proposal: proposalSchema,
@@ -109,6 +126,7 @@ export type PolicyVersion = z.infer<typeof policyVersionSchema>;
 export const policyVersionDetailSchema = policyVersionSchema.extend({
   document: jsonObject,
   text: z.string().describe('The document as YAML, with its comments where it was written so'),
+  warnings: lineIssues.describe('Patterns in it that were damaged, and match nothing'),
 });
 export type PolicyVersionDetail = z.infer<typeof policyVersionDetailSchema>;
 

@@ -36,7 +36,10 @@ export const contextSchema = z
       .object({ verifications: z.int(), replans: z.int() })
       .optional()
       .describe('How often this action was already returned in this agent session'),
-    totals: z.record(z.string(), z.number()).optional().describe('The totals so far, by the keys of `amounts`'),
+    totals: z
+      .record(z.string(), z.number())
+      .optional()
+      .describe('The totals so far, by the keys of `amounts`'),
     grants: z.array(grantTermsSchema).optional(),
     facts: jsonObject.optional().describe('What the kind needs: a frame, learned signals, the registry'),
     session: sessionFactsSchema.optional(),
@@ -73,10 +76,7 @@ export const verdictSchema = z
       })
       .optional(),
     detail: jsonObject.optional().describe("The kind's own trace"),
-    amounts: z
-      .record(z.string(), z.number())
-      .optional()
-      .describe('What this action adds to each total'),
+    amounts: z.record(z.string(), z.number()).optional().describe('What this action adds to each total'),
     warnings: z.array(z.string()).optional().describe('Such as local policy that was ignored'),
     hold_seconds: z.int(),
     approval_seconds: z.int(),

@@ -5,7 +5,7 @@ import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { readInput } from '../files';
-import { print, warn } from '../terminal';
+import { oneLine, print, warn } from '../terminal';
 import { printBacktest, printErrors, runBacktest } from './file';
 
 export async function run(args: string[]): Promise<number> {
@@ -45,8 +45,8 @@ export async function run(args: string[]): Promise<number> {
     }
   }
   const body = { version: expected ?? live.version, document, source, note: values.note };
-  print(
-    `Published version ${(await http.json<{ version: number }>('PUT', '/v1/policy', { body })).version}.`,
-  );
+  const published = await http.json<{ version: number; warnings?: string[] }>('PUT', '/v1/policy', { body });
+  for (const warning of published.warnings ?? []) warn(`${path}: warning: ${oneLine(warning)}`);
+  print(`Published version ${published.version}.`);
   return 0;
 }

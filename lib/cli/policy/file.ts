@@ -9,6 +9,13 @@ export function printErrors(path: string, errors: LineIssue[]): void {
   for (const { line, message } of errors) warn(`${path}:${line}: ${oneLine(message)}`);
 }
 
+export function printWarnings(path: string, warnings: LineIssue[]): void {
+  printErrors(
+    path,
+    warnings.map(({ line, message }) => ({ line, message: `warning: ${message}` })),
+  );
+}
+
 export async function runBacktest(http: Http, document: JsonObject): Promise<Backtest> {
   const response = await http.send('POST', '/v1/policy/backtest', {
     body: { document },

@@ -3,6 +3,7 @@ import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
 import { print, printJson } from '../terminal';
+import { printWarnings } from './file';
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseCommand(args, {
@@ -11,10 +12,16 @@ export async function run(args: string[]): Promise<number> {
     ...connectionFlags,
   });
   const which = values.version === undefined ? 'live' : wholeNumber('--version', values.version, 1);
-  const { version, document, text } = await createHttp(connectionFrom(values)).json<PolicyVersionDetail>(
+  const {
+    version,
+    document,
+    text,
+    warnings = [],
+  } = await createHttp(connectionFrom(values)).json<PolicyVersionDetail>(
     'GET',
     `/v1/policy/versions/${which}`,
   );
+  printWarnings(`version ${version}`, warnings);
   if (values.json) printJson({ version, document }, 2);
   else
     print(

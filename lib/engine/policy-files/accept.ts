@@ -4,6 +4,7 @@ import { type Checked, check, type PolicyIssue } from '@/lib/policy/issues';
 import { builtInRules } from '@/lib/policy/overview';
 import { fitsName } from '@/lib/policy/rules/patterns';
 import { listOf, type Rule } from '@/lib/policy/rules/schema';
+import { typingFaultsOf } from '@/lib/policy/warnings';
 import { failingExamples } from './examples';
 
 const unknownId = (id: string) => `No built-in rule has the id "${id}"`;
@@ -47,7 +48,7 @@ export function checkPolicy(document: unknown): Checked<Policy> {
   const issues = policy.rules.flatMap((rule, index) =>
     faultsOfRule(rule, policy).map(({ path, message }) => ({ path: ['rules', index, ...path], message })),
   );
-  issues.push(...faultsOfOverrides(policy));
+  issues.push(...faultsOfOverrides(policy), ...typingFaultsOf(policy));
   return issues.length > 0 ? { issues } : checked;
 }
 

@@ -39,7 +39,13 @@ export function proposalOfExample(example: Example, rule?: Rule): Proposal | Pol
   return value ?? issues;
 }
 
-function matches(rule: Rule, proposal: Proposal, agent: string, now: string, policy: Policy): boolean {
+export function matchesRule(
+  rule: Rule,
+  proposal: Proposal,
+  agent: string,
+  now: string,
+  policy: Policy,
+): boolean {
   const subject: Subject = { proposal, agent, now };
   if (proposal.kind === 'tool_call') subject.reading = readToolCall(proposal, guardSettingsOf(policy));
   if (rule.decision !== 'ALLOW') return hitOf(rule, subject) !== undefined;
@@ -71,7 +77,7 @@ export function failingExamples(rule: Rule, policy: Policy): PolicyIssue[] {
       const now = typeof example !== 'string' && typeof example.now === 'string' ? example.now : EXAMPLE_TIME;
       if (Number.isNaN(Date.parse(now)))
         return [{ path, message: `Expected \`now\` to be a time such as ${EXAMPLE_TIME}` }];
-      if (matches(rule, proposal, agent, now, policy) === (list === 'match')) return [];
+      if (matchesRule(rule, proposal, agent, now, policy) === (list === 'match')) return [];
       const verb = list === 'match' ? 'does not match' : 'must not match, but matches,';
       return [
         { path, message: `Rule ${rule.id} ${verb} its example ${JSON.stringify(example).slice(0, 200)}` },

@@ -5,6 +5,8 @@ import { DEFAULT_POLICY, type Policy, policySchema } from '@/lib/policy/document
 import { check, type PolicyIssue } from '@/lib/policy/issues';
 import { type LocalPolicy, localPolicySchema, mergeSettings, stricterOf } from '@/lib/policy/local';
 import { type Rule, ruleSchema } from '@/lib/policy/rules/schema';
+import { typingFaultsOfRule, typingFaultsOfSettings } from '@/lib/policy/typing';
+import { unknownCategories, warningsOfRule } from '@/lib/policy/warnings';
 import { faultsOfRule } from './accept';
 import { LGH_DEFAULTS, lghRuleSchema, lghSettings, ruleFromLgh } from './lgh';
 import { readYaml } from './yaml';
@@ -74,6 +76,8 @@ function readRules(written: unknown[], policy: Policy, notes: Notes): Rule[] {
     notes.errors.push(...issues.map(({ path, message }) => ({ path: ['rules', index, ...path], message })));
     if (!rule) return [];
     ids.add(rule.id);
+    for (const { path, message } of [...typingFaultsOfRule(rule), ...warningsOfRule(rule)])
+      notes.warnings.push({ path: ['rules', index, ...path], message });
     if (rule.decision === 'ALLOW') {
       notes.warnings.push({
         path: ['rules', index],
@@ -218,6 +222,10 @@ export function readLocalPolicy(
       });
     }
     combined = stricterOf(combined, local);
+    notes.warnings.push(
+      ...typingFaultsOfSettings(local),
+      ...unknownCategories(local.enforce_categories ?? [], policy, combined.rules),
+    );
     noteIgnored(settings, layer, notes);
     applyMachineSettings(result.settings, settings, layer, notes);
     result.warnings.push(...placed(notes.warnings));

@@ -1,13 +1,14 @@
 import { stringify } from 'yaml';
 import { canonicalJson } from '@/lib/core/canonical';
 import { isRecord, type JsonObject } from '@/lib/core/json';
-import { DEFAULT_POLICY, type Policy } from '@/lib/policy/document';
+import { DEFAULT_POLICY, type Policy, policySchema } from '@/lib/policy/document';
+import { typingFaultsOf } from '@/lib/policy/warnings';
 import { checkPolicy } from './accept';
-import { type LineIssue, readYaml } from './yaml';
+import { type LineIssue, readYaml, type YamlFile } from './yaml';
 
 export type PolicyText =
-  | { document: JsonObject; policy: Policy; errors?: undefined }
-  | { document?: undefined; policy?: undefined; errors: LineIssue[] };
+  | { document: JsonObject; policy: Policy; locate: YamlFile['locate']; errors?: undefined }
+  | { document?: undefined; policy?: undefined; locate?: undefined; errors: LineIssue[] };
 
 /** A tenant's policy as a person writes it, checked as it would be on publishing. */
 export function readPolicyText(text: string): PolicyText {
@@ -15,7 +16,14 @@ export function readPolicyText(text: string): PolicyText {
   if (!file.value) return { errors: file.errors };
   const { value, issues } = checkPolicy(file.value);
   if (issues) return { errors: issues.map(file.locate).sort((a, b) => a.line - b.line) };
-  return { document: file.value as JsonObject, policy: value };
+  return { document: file.value as JsonObject, policy: value, locate: file.locate };
+}
+
+/** What publishing would refuse today in a policy that is stored already, by the lines of its text. */
+export function damageIn(document: JsonObject, text: string): LineIssue[] {
+  const policy = policySchema.safeParse(document).data;
+  const faults = policy ? typingFaultsOf(policy) : [];
+  return faults.length > 0 ? faults.map(readYaml(text).locate) : [];
 }
 
 function withoutDefaults(value: Record<string, unknown>, defaults: unknown): Record<string, unknown> {

@@ -7,9 +7,11 @@ import { withTenant } from '@/lib/db/transaction';
 import { acceptPolicy } from '@/lib/engine/policy-files/accept';
 import { commit } from '@/lib/ledger/writer';
 import { parsePolicy } from '@/lib/policy/document';
+import { describeIssue } from '@/lib/policy/issues';
 import { applyMinimumModes } from '../access/modes';
 import { rerouteHolds } from '../routing/reroute';
 import { policyWarnings } from '../routing/warnings';
+import { allWarnings } from './check';
 
 interface Publication {
   /** The version that the author began from. */
@@ -21,7 +23,7 @@ interface Publication {
 
 export async function publishPolicy(actor: Actor, { version, document, source, note }: Publication) {
   requireScope(actor, 'admin');
-  acceptPolicy(document);
+  const warnings = (await allWarnings(actor.tenantId, acceptPolicy(document))).map(describeIssue);
   const policy = parsePolicy(document);
   const { value, receipt } = await commit(actor.tenantId, async (write) => {
     const current = write.tenant.policy_version;
@@ -49,7 +51,7 @@ export async function publishPolicy(actor: Actor, { version, document, source, n
     await rerouteHolds(write, actor.id, policy);
     return { version: next, warnings: await policyWarnings(write.tx, policy) };
   });
-  return { ...value, document, receipt };
+  return { ...value, document, receipt, warnings };
 }
 
 /** What `publishPolicy` would warn of. */

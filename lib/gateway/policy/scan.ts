@@ -86,14 +86,12 @@ export async function allPages(tenantId: string, where: SQL | undefined): Promis
 const LATEST_STOPS = 2000;
 
 /** The latest tool calls that a rule stopped, oldest first. */
-export async function latestStopPages(tenantId: string, where?: SQL): Promise<SQL[]> {
+export const latestStopPages = (tenantId: string, where?: SQL): Promise<SQL[]> =>
+  latestPages(tenantId, and(wasStopped, isReal, eq(requests.kind, 'tool_call'), where), LATEST_STOPS);
+
+export async function latestPages(tenantId: string, where: SQL | undefined, limit: number): Promise<SQL[]> {
   const rows = await withTenant(tenantId, (tx) =>
-    tx
-      .select({ seq: requests.seq })
-      .from(requests)
-      .where(and(wasStopped, isReal, eq(requests.kind, 'tool_call'), where))
-      .orderBy(desc(requests.seq))
-      .limit(LATEST_STOPS),
+    tx.select({ seq: requests.seq }).from(requests).where(where).orderBy(desc(requests.seq)).limit(limit),
   );
   const seqs = rows.map(({ seq }) => seq).reverse();
   return Array.from({ length: Math.ceil(seqs.length / PAGE) }, (_, page) =>

@@ -3,7 +3,7 @@ import { type Actor, requireScope } from '@/lib/auth/actor';
 import { badInput, notFound } from '@/lib/core/errors';
 import { policyVersions } from '@/lib/db/schema/tenants';
 import { withTenant } from '@/lib/db/transaction';
-import { policyTextOf } from '@/lib/engine/policy-files/tenant';
+import { damageIn, policyTextOf } from '@/lib/engine/policy-files/tenant';
 import type { Page } from '@/lib/wire/page';
 import type { PolicyVersion, PolicyVersionDetail } from '@/lib/wire/policy';
 import { versionRow } from './stored-policy';
@@ -37,12 +37,14 @@ export async function readVersion(actor: Actor, which: string): Promise<PolicyVe
   const { version, author, note, created_at, document, source } = await withTenant(actor.tenantId, (tx) =>
     versionRow(tx, number),
   );
+  const text = policyTextOf(document, source);
   return {
     version,
     author,
     note,
     created_at: created_at.toISOString(),
     document,
-    text: policyTextOf(document, source),
+    text,
+    warnings: damageIn(document, text),
   };
 }

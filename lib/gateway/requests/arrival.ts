@@ -6,6 +6,7 @@ import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Write } from '@/lib/ledger/writer';
 import type { Finding } from '@/lib/wire/finding';
 import { isRedeemable } from '@/lib/wire/proposal';
+import { countUses, withGrants } from '../grants/use';
 import { handlerOf } from '../kinds';
 import type { Case } from '../kinds/handler';
 import { routingFor } from '../routing/route';
@@ -158,17 +159,23 @@ async function recordOne(
     return { policyVersion: write.tenant.policy_version };
 
   const sessions = arrival.finding ? undefined : known.sessions;
-  const row = rowFor(write, arrival, await confirm(write, subject, attempt, arrival.judged, sessions));
+  const judged = await confirm(write, subject, attempt, arrival.judged, sessions);
+  const asJudged = rowFor(write, arrival, judged);
+  const granted = arrival.finding ? undefined : await withGrants(write, subject.policy, asJudged, judged);
+  const row = granted ? rowFor(write, arrival, granted) : asJudged;
   const earlier =
     origin === 'live' ? known.joinable.filter((request) => isSameAttempt(request, attempt)) : [];
   for (const open of earlier) {
     if (!row.enforced || !stillAnswers(open, write.now)) continue;
+    // A grant answers what is still waiting. It does not undo a denial, or double an approval.
+    if (granted && open.status === 'held') continue;
     if ((await handlerOf(row.kind).joins?.(write, open, row)) === false) continue;
     known.remember(arrival, open.id);
     return revisit(write, arrival, open.id);
   }
 
   await insert(write, arrival, row);
+  await countUses(write, row);
   await known.sessions.add(stretchOf(row), readsOf(row, arrival.judged.reads));
   await completeVerifications(write, arrival, earlier, row);
   known.remember(arrival, row.id);

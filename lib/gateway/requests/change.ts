@@ -11,7 +11,7 @@ import { undoLabelsOfEdited } from '../labels/follow';
 import { notifyOf } from '../notifications/notify';
 import { followSession } from '../sessions/follow';
 import { keptFrom } from './history';
-import { addToTotals } from './tallies';
+import { addToTotals } from './totals';
 
 export const isOpen = ({ status, kind }: RequestRow): boolean =>
   status === 'held' || (status === 'approved' && isRedeemable(kind));
@@ -46,7 +46,7 @@ interface Step {
   set: Partial<RequestRow>;
   payload?: object;
   raw?: Proposal;
-  /** What it adds to the daily totals, where today's policy counts it otherwise than its stored verdict does. */
+  /** What it adds to the totals, where today's policy counts it otherwise than its stored verdict does. */
   amounts?: Record<string, number>;
 }
 

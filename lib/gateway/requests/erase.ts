@@ -17,7 +17,7 @@ const ERASED_TEXT = 'The details of this request were erased.';
 
 /** Keeps what figures are made of (decisions, rules, times, who) and drops every sentence. */
 function withoutText({ verdict, votes, voided_votes, outcome }: RequestRow) {
-  const { advice, detail, warnings, verification, findings, ...kept } = verdict;
+  const { advice, amounts, detail, warnings, verification, findings, ...kept } = verdict;
   const bare: Verdict = {
     ...kept,
     reason: ERASED_TEXT,

@@ -3,11 +3,13 @@ import { strictestMode } from '@/lib/core/vocabulary';
 import type { RequestRow } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { ENGINE_VERSION } from '@/lib/engine';
+import { localPolicyOf } from '@/lib/engine/findings';
 import type { Need } from '@/lib/engine/types';
 import { isWatched } from '@/lib/judges/session';
 import { namedOnlyIfQuoted } from '@/lib/judges/session/reads';
 import type { Write } from '@/lib/ledger/writer';
 import { askReviewer, askSensor } from '@/lib/models';
+import { windowOf } from '@/lib/policy/rules/totals';
 import { dataDir } from '@/lib/runtime/settings';
 import type { Finding } from '@/lib/wire/finding';
 import type { Source } from '@/lib/wire/kinds/run';
@@ -21,7 +23,8 @@ import type { KnownSessions } from '../sessions/facts';
 import { evaluate, evaluateArrival, prepare } from '../side-thread';
 import { searchVector } from './search';
 import { standingOf } from './standing';
-import { type Attempt, readCounters, readTotals } from './tallies';
+import { type Attempt, readCounters } from './tallies';
+import { readTotals } from './totals';
 
 export interface Judged {
   /** Masked and without file content. */
@@ -40,7 +43,9 @@ type Standing = Pick<Context, 'mode' | 'paused'>;
 async function supply(need: Need, { tenantId, policy }: Case, attempt: Attempt, judged: Judged) {
   switch (need) {
     case 'totals':
-      return { totals: await withTenant(tenantId, (tx) => readTotals(tx, attempt.agent_id)) };
+      return {
+        totals: await withTenant(tenantId, (tx) => readTotals(tx, attempt.agent_id, judged.verdict.amounts)),
+      };
     case 'counters':
       return { counters: await withTenant(tenantId, (tx) => readCounters(tx, attempt)) };
     case 'sensor':
@@ -109,12 +114,12 @@ async function freshContext(
   await write.flush();
   const fresh = { ...context };
   if (facts) fresh.facts = await facts(write.tx, subject, context.facts);
-  if (context.totals) fresh.totals = await readTotals(write.tx, attempt.agent_id);
+  if (context.totals) fresh.totals = await readTotals(write.tx, attempt.agent_id, context.totals);
   if (context.counters) fresh.counters = await readCounters(write.tx, attempt);
   return fresh;
 }
 
-/** Under the lock: twenty refunds sent at once must not each see the same daily total. */
+/** Under the lock: twenty refunds sent at once must not each see the same total. */
 export async function confirm(
   write: Write,
   subject: Case,
@@ -173,17 +178,23 @@ export async function judgeAgain(write: Write, request: RequestRow, pause: Pick<
   const mode = strictestMode([stored.mode, request.verdict.mode, standing.mode]);
   const governed = await withGovernance({ ...stored, ...pause, mode, now }, subject, write.tx);
   let context = await freshContext(write, subject, request, governed);
-  // No rule for a tool call reads the clock. A huge command must not be read again, under the lock, for nothing.
+  // Only an `if` reads the clock. A huge command must not be read again, under the lock, for nothing.
   const isUnchanged =
     proposal.kind === 'tool_call' &&
+    !policy.rules
+      .concat(localPolicyOf(proposal, policy)?.rules ?? [])
+      .some((rule) => rule.if?.includes('now')) &&
     request.policy_version === version &&
     request.engine_version === ENGINE_VERSION &&
     isDeepStrictEqual(context, { ...stored, now });
   let evaluation: Awaited<ReturnType<typeof evaluate>> = isUnchanged
     ? { verdict: request.verdict, words: '', now }
     : await evaluate(write, proposal, policy, context);
-  if (evaluation.needs === 'totals') {
-    context = { ...context, totals: await readTotals(write.tx, request.agent_id) };
+  // Today's policy may keep a total that the one of the time did not.
+  const { amounts = {} } = evaluation.verdict;
+  const isUnread = (key: string) => windowOf(key) && context.totals?.[key] === undefined;
+  if (evaluation.needs === 'totals' || Object.keys(amounts).some(isUnread)) {
+    context = { ...context, totals: await readTotals(write.tx, request.agent_id, amounts) };
     evaluation = await evaluate(write, proposal, policy, context);
   }
   const judged = {

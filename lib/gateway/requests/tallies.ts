@@ -1,7 +1,6 @@
-import { and, count, eq, gt, isNull, sql } from 'drizzle-orm';
-import { dailyTotals, isJoinable, type RequestRow, requests } from '@/lib/db/schema/requests';
+import { and, count, eq, gt, isNull } from 'drizzle-orm';
+import { isJoinable, type RequestRow, requests } from '@/lib/db/schema/requests';
 import type { Tx } from '@/lib/db/transaction';
-import type { Write } from '@/lib/ledger/writer';
 import type { Context } from '@/lib/wire/verdict';
 
 const DAY_MS = 86_400_000;
@@ -33,35 +32,4 @@ export async function readCounters(tx: Tx, attempt: Attempt): Promise<NonNullabl
     .groupBy(requests.decision);
   const times = (decision: string) => rows.find((row) => row.decision === decision)?.times ?? 0;
   return { verifications: times('ALLOW_WITH_VERIFICATION'), replans: times('REPLAN') };
-}
-
-/** The agent's totals since midnight UTC, by rule. */
-export async function readTotals(tx: Tx, agentId: string): Promise<Record<string, number>> {
-  const rows = await tx
-    .select()
-    .from(dailyTotals)
-    .where(and(eq(dailyTotals.agent_id, agentId), eq(dailyTotals.day, dayOf(new Date()))));
-  return Object.fromEntries(rows.map((row) => [row.rule_id, row.amount]));
-}
-
-export async function addToTotals(
-  write: Write,
-  agentId: string,
-  amounts: Record<string, number>,
-): Promise<void> {
-  for (const [rule_id, amount] of Object.entries(amounts)) {
-    await write.tx
-      .insert(dailyTotals)
-      .values({
-        tenant_id: write.tenantId,
-        agent_id: agentId,
-        day: dayOf(write.now),
-        rule_id,
-        amount,
-      })
-      .onConflictDoUpdate({
-        target: [dailyTotals.agent_id, dailyTotals.day, dailyTotals.rule_id],
-        set: { amount: sql`${dailyTotals.amount} + excluded.amount` },
-      });
-  }
 }

@@ -215,11 +215,13 @@ export class Places {
   }
 
   /** The first of the patterns that covers the path; with `whole`, or that covers something in it. */
-  protectedBy(patterns: string[], path: string, whole = false): string | undefined {
+  protectedBy(patterns: string[], written: string, whole = false): string | undefined {
+    const path = written.normalize();
     const segments = path.split('/').slice(0, 256);
-    return patterns.find((pattern) => {
+    return patterns.find((typed) => {
+      const pattern = typed.replaceAll('\\', '/');
       const anywhere = pattern.startsWith('**/') || (!pattern.includes('/') && isGlob(pattern));
-      const full = anywhere ? `**/${pattern}` : this.resolve(pattern, this.workspace);
+      const full = (anywhere ? `**/${pattern}` : this.resolve(pattern, this.workspace)).normalize();
       if (matchesPattern(full.split('/'), segments)) return true;
       const fixed = full.split('/*', 1)[0] ?? '';
       return !anywhere && (whole ? liesIn(fixed, path) : !isGlob(full) && liesIn(path, full));

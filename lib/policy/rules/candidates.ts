@@ -10,7 +10,9 @@ const endingOf = (name: string) => /\.[^.*]+$/.exec(name)?.[0];
 
 function commandKeys(pattern: string): string[] | undefined {
   const [program = '*'] = wordsOf(pattern);
-  return isLiteral(program) && !/[|;>&]/.test(pattern) ? [`program ${baseName(program).toLowerCase()}`] : undefined;
+  return isLiteral(program) && !/[|;>&]/.test(pattern)
+    ? [`program ${baseName(program).toLowerCase()}`]
+    : undefined;
 }
 
 function pathKeys(glob: string): string[] | undefined {
@@ -64,7 +66,11 @@ function indexOf(rules: Rule[]): Map<string, number[]> {
   if (known) return known;
   const index = new Map<string, number[]>();
   for (const [position, rule] of rules.entries()) {
-    for (const key of keysOfRule(rule)) index.get(key)?.push(position) ?? index.set(key, [position]);
+    for (const key of keysOfRule(rule).map((each) => each.normalize())) {
+      const positions = index.get(key) ?? [];
+      positions.push(position);
+      index.set(key, positions);
+    }
   }
   indexes.set(rules, index);
   return index;
@@ -74,6 +80,6 @@ function indexOf(rules: Rule[]): Map<string, number[]> {
 export function candidatesFor(rules: Rule[], subject: Subject): Rule[] {
   if (rules.length === 0) return rules;
   const index = indexOf(rules);
-  const positions = new Set([...keysOfSubject(subject)].flatMap((key) => index.get(key) ?? []));
+  const positions = new Set([...keysOfSubject(subject)].flatMap((key) => index.get(key.normalize()) ?? []));
   return [...positions].sort((a, b) => a - b).flatMap((position) => rules[position] ?? []);
 }

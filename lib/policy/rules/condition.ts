@@ -30,7 +30,7 @@ export function numberOf(value: unknown): number | undefined {
 }
 
 export const textOfValue = (value: unknown): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  typeof value === 'string' ? value.normalize() : (JSON.stringify(value) ?? '');
 
 const unquote = (text: string) => (/^(".*"|'.*')$/s.test(text) ? text.slice(1, -1) : text);
 
@@ -73,7 +73,7 @@ function testFor(operator: string, written: string): Condition['test'] {
 
 /** Reads `amount > 200`. Throws an error that says what is wrong with anything else. */
 export function parseCondition(text: string): Condition {
-  const [, field, spelled, rest] = FORM.exec(text.trim()) ?? [];
+  const [, field, spelled, rest] = FORM.exec(text.trim().normalize()) ?? [];
   const operator = spelled?.toLowerCase();
   const operand = rest?.trim() ?? '';
   if (!field || !operator || (operand === '') !== (operator === 'exists' || operator === 'missing')) {

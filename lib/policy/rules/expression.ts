@@ -149,7 +149,9 @@ function compile(source: string): Expression {
         // The library's own words could quote a secret.
         const field = error instanceof EvaluationError && error.code === 'no_such_key' && error.range;
         return {
-          fault: field ? `${source.slice(field.start, field.end)} is missing` : 'a value is of the wrong type',
+          fault: field
+            ? `${source.slice(field.start, field.end)} is missing`
+            : 'a value is of the wrong type',
         };
       }
     },

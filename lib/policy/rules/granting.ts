@@ -63,9 +63,18 @@ export function applyGrants(
     const answersSensor = reach.whole && !findings.some(stops) && granted.uses.length === 0;
     if (lifted.length === 0 && !answersSensor) continue;
     granted.whole ||= reach.whole;
-    granted.uses.push({ id: grant.id, by: grant.by, rule_ids: [...new Set(lifted.map((hold) => hold.rule_id))] });
+    granted.uses.push({
+      id: grant.id,
+      by: grant.by,
+      rule_ids: [...new Set(lifted.map((hold) => hold.rule_id))],
+    });
     granted.findings = [
-      { rule_id: 'grant.used', category: 'grant', decision: 'ALLOW', sentence: `${grant.by} granted this beforehand.` },
+      {
+        rule_id: 'grant.used',
+        category: 'grant',
+        decision: 'ALLOW',
+        sentence: `${grant.by} granted this beforehand.`,
+      },
       ...granted.findings.filter((finding) => !lifted.includes(finding)),
     ];
   }

@@ -2,7 +2,9 @@ import { LRUCache } from 'lru-cache';
 import type { Invocation } from '../reading';
 
 /** Whether the whole text fits a pattern in which `*` is any run of characters. It never backtracks. */
-export function fits(pattern: string, text: string): boolean {
+export function fits(written: string, given: string): boolean {
+  // An `ä` is one character or two, by the editor and the file system.
+  const [pattern, text] = [written.normalize(), given.normalize()];
   const [first = '', ...rest] = pattern.split('*');
   const last = rest.pop();
   if (last === undefined) return pattern === text;
@@ -34,7 +36,11 @@ function fitsSegments(pattern: string[], path: string[]): boolean {
   return reached.includes(true);
 }
 
-export const segmentsOf = (path: string) => path.normalize().split(/[/\\]/).filter((part) => part !== '' && part !== '.');
+export const segmentsOf = (path: string) =>
+  path
+    .normalize()
+    .split(/[/\\]/)
+    .filter((part) => part !== '' && part !== '.');
 
 export interface Folders {
   workspace: string;

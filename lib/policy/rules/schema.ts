@@ -71,7 +71,9 @@ const totalSchema = z.strictObject({
   field: phrase.optional().describe('What is added up. Absent counts actions'),
   per: oneOrMore(phrase)
     .optional()
-    .describe('Fields of the input, or `agent`, `tool`, `session` or `environment`. Absent is one total for all'),
+    .describe(
+      'Fields of the input, or `agent`, `tool`, `session` or `environment`. Absent is one total for all',
+    ),
   within: z
     .string(SPAN_FORM)
     .refine((span) => secondsOf(span) > 0 && secondsOf(span) <= 366 * 86_400, SPAN_FORM),
@@ -118,7 +120,9 @@ export const ruleSchema = z
     path: oneOrMore(phrase).optional().describe('A glob, relative to the workspace unless absolute'),
     effect: oneOrMore(word(EFFECT_TYPES)).optional(),
     when: oneOrMore(readBy(parseCondition)).optional().describe('Such as `amount > 200`; all must hold'),
-    if: readBy(parseExpression).optional().describe('CEL over `input`, `agent`, `tool`, `environment` and `now`'),
+    if: readBy(parseExpression)
+      .optional()
+      .describe('CEL over `input`, `agent`, `tool`, `environment` and `now`'),
     builtin: oneOrMore(phrase)
       .optional()
       .describe('Matches only what these built-in rules found; an ALLOW rule lifts only them'),
@@ -157,7 +161,11 @@ export const ruleSchema = z
       });
     }
     if (rule.total && rule.daily_total)
-      context.addIssue({ code: 'custom', path: ['total'], message: 'A rule takes total or daily_total, not both' });
+      context.addIssue({
+        code: 'custom',
+        path: ['total'],
+        message: 'A rule takes total or daily_total, not both',
+      });
   })
   .meta({ id: 'Rule' });
 export type Rule = z.infer<typeof ruleSchema>;

@@ -79,7 +79,10 @@ export const anyFits = (patterns: string | string[] | undefined, names: string[]
   patterns === undefined || listOf(patterns).some((pattern) => names.some((name) => fitsName(pattern, name)));
 
 /** What a rule's `if` says, or why it cannot say. */
-export function answerOf(rule: Rule, { proposal, agent, reading, now }: Subject): boolean | { fault: string } {
+export function answerOf(
+  rule: Rule,
+  { proposal, agent, reading, now }: Subject,
+): boolean | { fault: string } {
   if (rule.if === undefined) return true;
   return parseExpression(rule.if).test({
     input: 'input' in proposal ? (proposal.input ?? {}) : proposal,

@@ -4,6 +4,8 @@ import { listOf, type Rule, secondsOf } from './schema';
 import { fieldValues, type Subject, toolOf } from './subject';
 
 const MOST_SERIES = 50;
+/** What `per` can name besides the input's fields. */
+export const NOT_OF_INPUT = ['agent', 'tool', 'environment', 'session'];
 
 /** What an action adds to the totals with these keys, and what keeps that from being known. */
 interface Share {
@@ -40,7 +42,11 @@ function namesAt(per: string, subject: Subject): string[] {
   ]);
   const values = own.has(per) ? listOf(own.get(per)) : fieldValues(subject.proposal, per);
   const names = values.map((value) =>
-    textOfValue(value).normalize('NFKC').replace(/\p{Cf}/gu, '').trim().toLowerCase(),
+    textOfValue(value)
+      .normalize('NFKC')
+      .replace(/\p{Cf}/gu, '')
+      .trim()
+      .toLowerCase(),
   );
   return [...new Set(names)].filter(Boolean);
 }

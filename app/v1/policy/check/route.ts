@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readPolicyText } from '@/lib/engine/policy-files/tenant';
+import { checkPolicyText } from '@/lib/gateway/policy/check';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
 import { policyCheckSchema } from '@/lib/wire/policy';
@@ -8,13 +8,10 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
     method: 'POST',
     path: '/v1/policy/check',
-    summary: 'Read a policy written in YAML, and list its errors by line',
+    summary: 'Read a policy written in YAML, and list its errors and warnings by line',
     access: ['read'],
     body: z.object({ text: z.string() }),
     reply: policyCheckSchema,
-    handle: ({ body }) => {
-      const { document, errors = [] } = readPolicyText(body.text);
-      return { document, errors };
-    },
+    handle: ({ actor, body }) => checkPolicyText(actor, body.text),
   }),
 );
