@@ -123,7 +123,7 @@ export function warningsOfRule(rule: Rule): PolicyIssue[] {
 }
 
 /** Findings of the engine's own and of sessions have these, besides the catalogue's. */
-const OTHER_CATEGORIES = ['custom', 'agent', 'session'];
+const OTHER_CATEGORIES = ['custom', 'agent', 'runtime', 'untrusted_input'];
 
 export function unknownCategories(listed: string[], policy: Policy, ownRules: Rule[] = []): PolicyIssue[] {
   if (listed.length === 0) return [];

@@ -98,17 +98,15 @@ export async function createGrant(actor: Actor, body: GrantBody): Promise<Grant>
       uses,
       expires_at: secondsAfter(write.now, seconds),
     };
-    await write.tx
-      .insert(grants)
-      .values({
-        ...scope,
-        ...terms,
-        id,
-        tenant_id: write.tenantId,
-        actor_id: actor.id,
-        used: 0,
-        created_at: write.now,
-      });
+    await write.tx.insert(grants).values({
+      ...scope,
+      ...terms,
+      id,
+      tenant_id: write.tenantId,
+      actor_id: actor.id,
+      used: 0,
+      created_at: write.now,
+    });
     write.append({
       event: 'grant.created',
       actorId: actor.id,

@@ -23,8 +23,8 @@ interface Publication {
 
 export async function publishPolicy(actor: Actor, { version, document, source, note }: Publication) {
   requireScope(actor, 'admin');
-  const warnings = (await allWarnings(actor.tenantId, acceptPolicy(document))).map(describeIssue);
-  const policy = parsePolicy(document);
+  const policy = acceptPolicy(document);
+  const ofRules = (await allWarnings(actor.tenantId, policy)).map(describeIssue);
   const { value, receipt } = await commit(actor.tenantId, async (write) => {
     const current = write.tenant.policy_version;
     if (current !== version) {
@@ -49,14 +49,15 @@ export async function publishPolicy(actor: Actor, { version, document, source, n
     write.announce({ topic: 'policy', id: String(next) });
     await applyMinimumModes(write, actor.id);
     await rerouteHolds(write, actor.id, policy);
-    return { version: next, warnings: await policyWarnings(write.tx, policy) };
+    return { version: next, warnings: [...ofRules, ...(await policyWarnings(write.tx, policy))] };
   });
-  return { ...value, document, receipt, warnings };
+  return { ...value, document, receipt };
 }
 
 /** What `publishPolicy` would warn of. */
-export function warningsFor(actor: Actor, document: JsonObject): Promise<string[]> {
+export async function warningsFor(actor: Actor, document: JsonObject): Promise<string[]> {
   requireScope(actor, 'read');
   const policy = parsePolicy(document);
-  return withTenant(actor.tenantId, (tx) => policyWarnings(tx, policy));
+  const ofRules = (await allWarnings(actor.tenantId, policy)).map(describeIssue);
+  return [...ofRules, ...(await withTenant(actor.tenantId, (tx) => policyWarnings(tx, policy)))];
 }

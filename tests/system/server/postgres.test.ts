@@ -46,6 +46,42 @@ describe.skipIf(!postgresPrograms)('two replicas on one Postgres server', { time
     expect((await caller(replicas[1].url, { cookie }).get('/v1/me')).tenants).toHaveLength(1);
   });
 
+  /** Fifty refunds at once, half through each replica. Gives how many went through. */
+  async function refundsAllowed(tenant) {
+    const agents = replicas.map(({ url }) => caller(url, tenant.agent.token));
+    const replies = await Promise.all(
+      Array.from({ length: 50 }, (_, n) =>
+        agents[n % 2].post('/v1/requests', {
+          kind: 'tool_call',
+          tool: 'refund',
+          input: { customer: 'ada', amount: n + 1 },
+        }),
+      ),
+    );
+    expect(replies.every(({ status }) => status === 'allowed' || status === 'held')).toBe(true);
+    return replies.filter(({ status }) => status === 'allowed').length;
+  }
+
+  test("keep one customer's total, and a grant's uses, exactly", async () => {
+    const tenant = await splitTenant();
+    const total = { per: 'customer', within: '7d', over: 3 };
+    await tenant.setPolicy({
+      rules: [
+        { id: 'small', tool: 'refund', decision: 'ALLOW' },
+        { id: 'three-a-week', tool: 'refund', total, decision: 'HUMAN_APPROVAL' },
+      ],
+    });
+    expect(await refundsAllowed(tenant)).toBe(3);
+    await tenant.operator.post('/v1/grants', {
+      agent: 'agent',
+      tool: 'refund',
+      if: 'input.amount > 3',
+      seconds: 600,
+      uses: 5,
+    });
+    expect(await refundsAllowed(tenant)).toBe(5);
+  });
+
   test("a decision on one wakes the other's waiter, and reaches its event stream", async () => {
     const tenant = await splitTenant();
     const stream = await fetch(`${replicas[1].url}/v1/events`, {
