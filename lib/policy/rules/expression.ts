@@ -5,7 +5,7 @@ import { RE2JS } from 're2js';
 import { messageOf } from '@/lib/core/errors';
 
 export interface Variables {
-  input: object;
+  input: unknown;
   agent: string;
   tool: string;
   environment: string;
@@ -131,8 +131,10 @@ function compile(source: string): Expression {
 
   const paths = pathsIn(run.ast);
   const inInput = paths.filter(([root]) => root === 'input').map((path) => path.slice(1));
-  function isTooCostly(input: object): boolean {
-    const read = Object.entries(input).filter(([key]) => inInput.some(([first = key]) => first === key));
+  function isTooCostly(input: unknown): boolean {
+    const read = Object.entries(input ?? {}).filter(([key]) =>
+      inInput.some(([first = key]) => first === key),
+    );
     const size = JSON.stringify(read).length + source.length;
     return stepsOf(run.ast, mostItems(read), size) * Math.max(size, LEAST_SIZE) > BUDGET;
   }
