@@ -53,7 +53,7 @@ export async function withGrants(
 
   const terms = await termsOf(write, held);
   const usable = fitting.filter((grant) => couldApproveAlone(grant.person_id, terms)).map(termsOfGrant);
-  const { verdict } = await evaluate(proposal, policy, { ...judged.context, grants: usable });
+  const { verdict } = await evaluate(write, proposal, policy, { ...judged.context, grants: usable });
   const used = usable.filter(({ id }) => verdict.grants?.some((use) => use.id === id));
   if (verdict.status !== 'allowed' || used.length === 0) return undefined;
   return { ...judged, context: { ...judged.context, grants: used }, verdict };
