@@ -14,6 +14,10 @@ export const lastingPath = (path: string): string =>
     (linked) => linked !== path && existsSync(linked),
   ) ?? path;
 
+/** Put before a hook's command, this has the resident helper run it. Windows has neither the shell nor the socket. */
+export const viaHelper = (): string[] =>
+  process.platform === 'win32' ? [] : ['/bin/sh', lastingPath(join(packageRoot(), 'bin', 'via-helper.sh'))];
+
 /** Node and Doorward for a hook or a service to start. Absolute, because those may get no PATH. */
 export const ownProgram = (): string[] =>
   [process.execPath, join(packageRoot(), 'bin', 'doorward.js')].map(lastingPath);

@@ -25,8 +25,11 @@ export function newMachine({ bin = builtBin } = {}) {
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
   onTestFinished(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
 
-  function start(args, { input = '', cwd = project, ...options } = {}) {
-    const child = spawn(process.execPath, [bin, ...args], { cwd, env: { ...env, ...options.env } });
+  /** With `installed`, it starts the line that `install-hooks` writes, which goes through the resident helper. */
+  function start(args, { input = '', cwd = project, installed = false, ...options } = {}) {
+    const prefix = installed ? ['/bin/sh', join(dirname(bin), 'via-helper.sh')] : [];
+    const [program, ...words] = [...prefix, process.execPath, bin, ...args];
+    const child = spawn(program, words, { cwd, env: { ...env, ...options.env } });
     onTestFinished(() => child.kill('SIGKILL'));
     const printed = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'])
@@ -52,10 +55,19 @@ export function newMachine({ bin = builtBin } = {}) {
     return { child, printed, answer };
   }
 
+  const helperFolder = join(home, '.local/state/doorward/helpers', dirname(bin));
+
   return {
     home,
     project,
     env,
+    helperFolder,
+    /** Starts this machine's resident helper as a first hook does, and gives its process id. It ends with the home. */
+    async startHelper() {
+      await startHook('prompt', {}, { installed: true }).answer;
+      await expect.poll(() => existsSync(join(helperFolder, 'socket')), { timeout: 30_000 }).toBe(true);
+      return Number(readFileSync(join(helperFolder, 'pid'), 'utf8'));
+    },
     start,
     startHook,
     run: (...args) => start(...args).ended,

@@ -13,13 +13,16 @@ const BASE = {
 
 /**
  * A person's machine as a scene describes it, in a throwaway home, with an agent at work in it. Only `setup`,
- * `earlier` and a call with `precious` files are ever executed. With `spawns`, each hook is a process of its own.
+ * `earlier` and a call with `precious` files are ever executed. With `helper`, each hook is the installed
+ * command, and the resident helper is `running` or `absent`.
  */
-export async function stage(scene, { url, token }, { spawns = false } = {}) {
+export async function stage(scene, { url, token }, { helper } = {}) {
   const machine = newMachine();
   const cwd = join(machine.home, 'work', 'shop');
   const env = { ...machine.env, ...scene.env };
   const hookEnv = { ...env, DOORWARD_URL: url, DOORWARD_TOKEN: token, DOORWARD_HOOK_WAIT: '0' };
+  if (helper === 'running') await machine.startHelper();
+  if (helper === 'absent') hookEnv.DOORWARD_HELPER = 'off';
   const shell = (command) => execFileSync('bash', ['-c', command], { cwd, env, stdio: 'pipe' }).toString();
   const path = (name) => resolve(cwd, name);
   function lay(files = {}, root = cwd) {
@@ -32,7 +35,7 @@ export async function stage(scene, { url, token }, { spawns = false } = {}) {
   const session_id = randomUUID();
   async function hook(phase, fields, more = {}) {
     const event = { session_id, cwd, ...fields };
-    if (spawns) return machine.hook(phase, event, { cwd, env: { ...hookEnv, ...more } });
+    if (helper) return machine.hook(phase, event, { cwd, env: { ...hookEnv, ...more }, installed: true });
     let output = {};
     await runHook([phase], {
       cwd,

@@ -3,6 +3,7 @@ import { decodeText } from '../files';
 import { warn } from '../terminal';
 import type { Caller } from './caller';
 import { runHook } from './run';
+import { startHelper } from './start-helper';
 
 // This file and its static imports are parsed before every tool call. Anything heavy is imported lazily.
 
@@ -42,9 +43,10 @@ const onAbandoned: Caller['onAbandoned'] = (cleanUp) => {
   return release;
 };
 
-/** The hook as a process of its own. */
-export const run = (args: string[]): Promise<number> =>
-  runHook(args, {
+/** The hook as a process of its own, or with `helper` the resident process that runs many. */
+export async function run(args: string[]): Promise<number> {
+  if (args[0] === 'helper') return (await import('./helper')).serveHooks();
+  const code = await runHook(args, {
     cwd: process.cwd(),
     env: process.env,
     readInput,
@@ -54,3 +56,6 @@ export const run = (args: string[]): Promise<number> =>
     // Left alone, this would end the process with the one exit code that lets the call run.
     crash: new Promise((_, reject) => process.on('uncaughtException', reject)),
   });
+  if (process.env.DOORWARD_HELPER_FOLDER) startHelper(process.env.DOORWARD_HELPER_FOLDER);
+  return code;
+}

@@ -29,8 +29,8 @@ async function play(scene, options) {
   }
 }
 
-describe('the reported accidents and false alarms, with each hook a process', () => {
-  it.each(REPORTED)('$expect: $id', (scene) => play(scene, { spawns: true }));
+describe.each(['running', 'absent'])('the reported accidents and false alarms, with the helper %s', (helper) => {
+  it.each(REPORTED)('$expect: $id', (scene) => play(scene, { helper }));
 });
 
 describe('other scenes of those kinds', () => {
