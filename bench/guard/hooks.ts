@@ -65,7 +65,11 @@ export async function timeHooks(home: string, peerHook: string[]) {
 
     /** Medians of the hooks before a call, and of the installed one after it. A changing call changes a file. */
     async function timeCall({ folder, touch }: ReturnType<typeof makeRepository>, command: string) {
-      const hooks = Object.entries({ installed: INSTALLED, alone: ALONE, ...(EARLIER && { earlier: EARLIER }) });
+      const hooks = Object.entries({
+        installed: INSTALLED,
+        alone: ALONE,
+        ...(EARLIER && { earlier: EARLIER }),
+      });
       const times: Record<string, number[]> = { peer: [], after: [], installed: [], alone: [], earlier: [] };
       for (let n = 0; n < SAMPLE; n++) {
         times.peer.push(await time(peerHook, folder, command));
@@ -85,7 +89,12 @@ export async function timeHooks(home: string, peerHook: string[]) {
     }
 
     const print = (label: string, ours: number, other: number, target = '') =>
-      row(label, `${ours.toFixed(1)} ms`, `${other.toFixed(1)} ms`, `${(ours / other).toFixed(2)}${target && ` (≤ ${target})`}`);
+      row(
+        label,
+        `${ours.toFixed(1)} ms`,
+        `${other.toFixed(1)} ms`,
+        `${(ours / other).toFixed(2)}${target && ` (≤ ${target})`}`,
+      );
 
     // The first call starts the helper.
     await time([...INSTALLED, 'prompt'], home, '');
@@ -105,7 +114,12 @@ export async function timeHooks(home: string, peerHook: string[]) {
       const allowed = inSmall ? (1.5 + status / changing.peer).toFixed(2) : '1.5';
 
       console.log();
-      row(`Pre hook, ${files.toLocaleString('en-US')} files, ${CHANGED_FILES} changed`, 'Doorward', 'cc-safety-net', 'ratio (target)');
+      row(
+        `Pre hook, ${files.toLocaleString('en-US')} files, ${CHANGED_FILES} changed`,
+        'Doorward',
+        'cc-safety-net',
+        'ratio (target)',
+      );
       print('read-only, installed', reading.installed, reading.peer, '0.35');
       print('read-only, with no helper', reading.alone, reading.peer);
       if (EARLIER) print('read-only, earlier release', reading.earlier, reading.peer);

@@ -15,7 +15,7 @@ import { parse as parseYaml } from 'yaml';
 import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { readIfPresent } from '../files';
-import { ownProgram } from '../program';
+import { ownProgram, viaHelper } from '../program';
 import type { Phase, Scope, Settings } from './client';
 import { type Client, CODING_CLIENTS, HOOK_TIMEOUT_SECONDS, waitWithin } from './clients';
 import { commandLine } from './command-line';
@@ -34,13 +34,20 @@ export interface HookOptions {
   url?: string;
 }
 
-/** The line that a client runs. A managed one serves every user of the machine, so it may name nothing of one. */
+/** The line that a client runs. A managed one serves every user of the machine, so it relies on nothing of one. */
 function hookCommand(
   client: Client,
   phase: Phase,
   { scope, timeout = HOOK_TIMEOUT_SECONDS, url }: HookOptions,
 ) {
-  const words = [...ownProgram(), 'hook', phase, '--client', client];
+  const words = [
+    ...(scope === 'managed' ? [] : viaHelper()),
+    ...ownProgram(),
+    'hook',
+    phase,
+    '--client',
+    client,
+  ];
   if (scope === 'managed') words.push('--managed', ...(url ? ['--url', url] : []));
   if (scope === 'project' && CODING_CLIENTS[client].lacksCallIds) words.push('--project');
   if (phase === 'pre' && timeout !== HOOK_TIMEOUT_SECONDS) words.push('--wait', String(waitWithin(timeout)));

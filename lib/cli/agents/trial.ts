@@ -34,7 +34,13 @@ export function tryHook(client: CodingClient, event: string, command: string): s
   try {
     const { status, stdout, stderr, error } = spawnSync(command, {
       shell: process.platform === 'win32' ? 'powershell.exe' : true,
-      env: { ...process.env, XDG_CONFIG_HOME: folder, XDG_STATE_HOME: folder, DOORWARD_TOKEN: '' },
+      env: {
+        ...process.env,
+        XDG_CONFIG_HOME: folder,
+        XDG_STATE_HOME: folder,
+        DOORWARD_TOKEN: '',
+        DOORWARD_HELPER: 'off',
+      },
       input: JSON.stringify(payload),
       encoding: 'utf8',
       timeout: TRIAL_MS,

@@ -109,7 +109,7 @@ function checkHooks(client: Client, project: string | undefined, isOwn: boolean,
   for (const { event, handler } of handlers) {
     const fault = faultOfCommand(client, event, handler.command, isOwn);
     if (fault) faults.push(`The hook in ${path} ${fault}. ${again}`);
-    else if (!handler.command.startsWith(hookProgram()))
+    else if (!handler.command.includes(hookProgram()))
       report('note', `${path} runs another copy of Node or Doorward.`);
     if (handler.async === true)
       faults.push(`The hook in ${path} is "async", so it cannot stop a call. ${again}`);

@@ -25,12 +25,15 @@ function readOptions(args: string[], { env }: Caller) {
   const scope: Scope = values.managed ? 'managed' : values.project ? 'project' : 'user';
   // A wait past the client's own limit would let the call run.
   const wait = (!values.managed && env.DOORWARD_HOOK_WAIT) || values.wait;
+  // Set when the resident helper died on this call.
+  const began = Number(env.DOORWARD_HOOK_BEGAN);
+  const spentMs = began ? Math.max(0, Date.now() - began) : 0;
   return {
     scope,
     managed: values.managed ? { url: values.url && serverUrl(values.url) } : undefined,
     phase: oneOf('PHASE', positionals[0], PHASES),
     client: oneOf('--client', values.client, CLIENTS),
-    waitSeconds: wait ? wholeNumber('--wait', wait) : waitWithin(HOOK_TIMEOUT_SECONDS),
+    waitSeconds: (wait ? wholeNumber('--wait', wait) : waitWithin(HOOK_TIMEOUT_SECONDS)) - spentMs / 1000,
   };
 }
 

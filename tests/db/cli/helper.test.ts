@@ -31,8 +31,13 @@ it('is what install-hooks writes, and answers without starting Node', async () =
 it("takes each call's own environment and text as they are, and keeps none of the environment", async () => {
   const { tenant, machine, start } = await withHelper();
   const other = await newTenant();
-  const command = 'echo \'$(a) `b` \\n %s é\'\n# INPUT';
-  const env = { ...NO_NODE, DOORWARD_URL: other.url, DOORWARD_TOKEN: other.agent.token, ODD: 'kept=\nnowhere' };
+  const command = "echo '$(a) `b` \\n %s é'\n# INPUT";
+  const env = {
+    ...NO_NODE,
+    DOORWARD_URL: other.url,
+    DOORWARD_TOKEN: other.agent.token,
+    ODD: 'kept=\nnowhere',
+  };
   await start(bash(command), env).answer;
   await start(bash('ls'), NO_NODE).answer;
   const commandsOf = async ({ admin }) =>

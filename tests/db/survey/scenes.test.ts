@@ -29,9 +29,12 @@ async function play(scene, options) {
   }
 }
 
-describe.each(['running', 'absent'])('the reported accidents and false alarms, with the helper %s', (helper) => {
-  it.each(REPORTED)('$expect: $id', (scene) => play(scene, { helper }));
-});
+describe.each(['running', 'absent'])(
+  'the reported accidents and false alarms, with the helper %s',
+  (helper) => {
+    it.each(REPORTED)('$expect: $id', (scene) => play(scene, { helper }));
+  },
+);
 
 describe('other scenes of those kinds', () => {
   it.each(VARIATIONS)('$expect: $id', (scene) => play(scene, {}));
