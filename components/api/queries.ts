@@ -17,6 +17,8 @@ interface QueryOptions {
   /** Fetch again whenever a request changes. Always so under `/v1/requests`. */
   live?: boolean;
   refetchInterval?: number | false;
+  staleTime?: 'static';
+  gcTime?: number;
 }
 
 const liveness = (path: string, live?: boolean) => ({ live: live ?? path.startsWith('/v1/requests') });

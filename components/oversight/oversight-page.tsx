@@ -2,9 +2,10 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useApi, useFilters, withParams } from '@/components/api';
+import { useApi, withParams } from '@/components/api';
 import { percent } from '@/components/labels/words';
 import {
+  buttonClass,
   formatCount,
   formatDuration,
   List,
@@ -16,7 +17,6 @@ import {
   RelativeTime,
   rowLinkClass,
   Section,
-  Segmented,
   Stat,
   Stats,
   Table,
@@ -26,8 +26,7 @@ import {
 import type { Oversight, Tally } from '@/lib/wire/oversight';
 import { DayChart } from './day-chart';
 import { Drills } from './drills';
-
-const PERIODS = ['7', '30', '90'].map((value) => ({ value, label: `${value} days` }));
+import { PeriodPicker, usePeriod } from './period';
 
 const duration = (seconds: number | null) => (seconds === null ? '–' : formatDuration(seconds * 1000));
 const tenths = (value: number | null) => (value === null ? '–' : formatCount(Math.round(value * 10) / 10));
@@ -166,23 +165,20 @@ function Figures(figures: Oversight) {
 }
 
 export function OversightPage() {
-  const [filters, setFilters] = useFilters('days');
-  const days = filters.days || '30';
-  const query = useApi('/v1/oversight', { days });
+  const period = usePeriod();
+  const query = useApi('/v1/oversight', period);
   return (
     <Page wide>
       <PageHeader
         title="Oversight"
         description="How often people are interrupted, and whether their approvals mean anything."
         actions={
-          <Segmented
-            label="Period"
-            options={PERIODS}
-            value={days}
-            onChange={(value) => setFilters({ days: value })}
-          />
+          <Link href={withParams('/oversight/report', period)} prefetch={false} className={buttonClass()}>
+            Printable report
+          </Link>
         }
       />
+      <PeriodPicker shown={query.data} />
       <Loaded query={query}>{(figures) => <Figures {...figures} />}</Loaded>
     </Page>
   );

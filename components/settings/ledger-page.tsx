@@ -2,13 +2,15 @@
 
 import { Download } from 'lucide-react';
 import { shellWord } from '@/components/agents/snippets';
-import { DownloadLink, useApi, useMe } from '@/components/api';
+import { DownloadLink, useApi, useCan, useMe } from '@/components/api';
 import { buttonClass, CopyLine, Fact, Facts, formatCount, Loaded, Panel, Section } from '@/components/ui';
+import { LogStreamSection } from './log-stream';
 
 const EXPORT_FILE = 'doorward-ledger.jsonl';
 
 export function LedgerPage() {
   const { server } = useMe();
+  const isAdmin = useCan('admin');
   const ledger = useApi('/v1/ledger');
   return (
     <Loaded query={ledger}>
@@ -60,6 +62,7 @@ export function LedgerPage() {
           >
             <CopyLine text={JSON.stringify(receipt)} label="Copy the receipt" />
           </Section>
+          {isAdmin && <LogStreamSection head={receipt.seq} />}
         </>
       )}
     </Loaded>

@@ -19,7 +19,14 @@ import type { Delivery } from '@/lib/wire/notifications';
 
 const TONES = { pending: 'warn', delivered: 'ok', failed: 'danger' } as const;
 
-export const eventWord = (event: Delivery['event']) => humanize(event.slice(event.indexOf('.') + 1));
+const CHANGE_WORDS: Partial<Record<Delivery['event'], string>> = {
+  'agent.changed': "Agent's mode or pause",
+  'tenant.paused': 'All agents paused',
+  'tenant.resumed': 'All agents resumed',
+};
+
+export const eventWord = (event: Delivery['event']) =>
+  CHANGE_WORDS[event] ?? humanize(event.replace(/^(request|machine|webhook)\./, '').replace('.', ' '));
 
 function DeliveryRow({ delivery, webhookId }: { delivery: Delivery; webhookId: string }) {
   const { id, event, request_id, status, attempts, error, created_at, next_attempt_at } = delivery;

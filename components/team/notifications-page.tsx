@@ -2,11 +2,13 @@
 
 import { Send } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
-import { api, useAction, useApi, useCanDecide } from '@/components/api';
+import { api, useAction, useApi, useCan, useCanDecide } from '@/components/api';
 import { useDesktopNotifications } from '@/components/shell/desktop-notifications';
 import { Button, Code, Loaded, Notice, plural, Section, Switch } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
 import type { PushState } from '@/lib/wire/notifications';
+import { SlackAppSection } from './slack-app';
+import { SlackLinkSection } from './slack-link';
 
 const PATH = '/v1/me/push';
 
@@ -112,6 +114,8 @@ export function NotificationsPage() {
           <Switch label="Notify from this tab" checked={desktop.on} onCheckedChange={desktop.turn} />
         </Section>
       )}
+      <SlackLinkSection />
+      {useCan('admin') && <SlackAppSection />}
     </>
   );
 }

@@ -23,6 +23,7 @@ import {
 } from '@/components/ui';
 import {
   ALL_EVENTS,
+  CHANGE_EVENTS,
   MACHINE_EVENTS,
   type NewWebhook,
   WEBHOOK_EVENTS,
@@ -39,46 +40,73 @@ const showSecret = ({ format, secret }: NewWebhook) =>
         content: <CopyLine text={secret} />,
       };
 
+const EVENT_GROUPS = [
+  ['When a request is', WEBHOOK_EVENTS],
+  ["When a machine's hooks are", MACHINE_EVENTS],
+  ['When settings change', CHANGE_EVENTS],
+] as const;
+
+const settingsIn = (fields: FormData) => ({
+  name: typedIn(fields, 'name'),
+  format: fields.get('format') === 'slack' ? ('slack' as const) : ('standard' as const),
+  events: ALL_EVENTS.filter((event) => fields.getAll('events').includes(event)),
+});
+
+function WebhookFields({ webhook }: { webhook?: Webhook }) {
+  const chosen: readonly string[] = webhook?.events ?? WEBHOOK_EVENTS;
+  return (
+    <>
+      <Field label="Name">
+        <Input name="name" maxLength={100} placeholder="Optional" defaultValue={webhook?.name ?? ''} />
+      </Field>
+      <Field label="Address" hint="A private network is refused unless the server's owner allows it.">
+        <Input
+          name="url"
+          type="url"
+          placeholder={webhook ? `Unchanged, at ${webhook.host}` : 'https://'}
+          autoComplete="off"
+          required={!webhook}
+        />
+      </Field>
+      <Field label="Format">
+        <Select name="format" defaultValue={webhook?.format}>
+          <option value="standard">Signed JSON (Standard Webhooks)</option>
+          <option value="slack">Slack message (incoming webhook)</option>
+        </Select>
+      </Field>
+      {EVENT_GROUPS.map(([legend, events]) => (
+        <fieldset key={legend} className="grid grid-cols-2 gap-2.5">
+          <legend className="mb-2 font-medium text-sm">{legend}</legend>
+          {events.map((event) => (
+            <Checkbox
+              key={event}
+              name="events"
+              value={event}
+              label={eventWord(event)}
+              defaultChecked={chosen.includes(event)}
+            />
+          ))}
+        </fieldset>
+      ))}
+    </>
+  );
+}
+
 function NewWebhookDialog() {
   return (
     <FormDialog
       title="New webhook"
       action="Add webhook"
-      submit={(fields) =>
-        api.post('/v1/webhooks', {
-          url: typedIn(fields, 'url'),
-          format: fields.get('format') === 'slack' ? 'slack' : 'standard',
-          events: ALL_EVENTS.filter((event) => fields.getAll('events').includes(event)),
-        })
-      }
+      submit={(fields) => api.post('/v1/webhooks', { ...settingsIn(fields), url: typedIn(fields, 'url') })}
       result={showSecret}
     >
-      <Field label="Address" hint="A private network is refused unless the server's owner allows it.">
-        <Input name="url" type="url" placeholder="https://" autoComplete="off" required />
-      </Field>
-      <Field label="Format">
-        <Select name="format">
-          <option value="standard">Signed JSON (Standard Webhooks)</option>
-          <option value="slack">Slack message (incoming webhook)</option>
-        </Select>
-      </Field>
-      <fieldset className="grid grid-cols-2 gap-2.5">
-        <legend className="mb-2 font-medium text-sm">When a request is</legend>
-        {WEBHOOK_EVENTS.map((event) => (
-          <Checkbox key={event} name="events" value={event} label={eventWord(event)} defaultChecked />
-        ))}
-      </fieldset>
-      <fieldset className="grid grid-cols-2 gap-2.5">
-        <legend className="mb-2 font-medium text-sm">When a machine's hooks are</legend>
-        {MACHINE_EVENTS.map((event) => (
-          <Checkbox key={event} name="events" value={event} label={eventWord(event)} />
-        ))}
-      </fieldset>
+      <WebhookFields />
     </FormDialog>
   );
 }
 
-function WebhookRow({ id, host, format, events, enabled }: Webhook) {
+function WebhookRow(webhook: Webhook) {
+  const { id, name, host, format, events, enabled } = webhook;
   const path = `/v1/webhooks/${id}` as const;
   const turn = useAction((on: boolean) => api.patch(path, { enabled: on }));
   const remove = useAction(() => api.delete(path), { quiet: true });
@@ -87,10 +115,15 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
   });
   return (
     <ListRow className="flex-wrap">
-      <Switch aria-label={`Send to ${host}`} checked={enabled} onCheckedChange={(on) => turn.mutate(on)} />
+      <Switch
+        aria-label={`Send to ${name ?? host}`}
+        checked={enabled}
+        onCheckedChange={(on) => turn.mutate(on)}
+      />
       <div className="wrap-anywhere min-w-0 flex-1 basis-56">
         <p className="flex flex-wrap items-center gap-2 font-medium">
-          {host}
+          {name ?? host}
+          {name && <span className="font-normal text-subtle">{host}</span>}
           <Badge>{format === 'slack' ? 'Slack' : 'Signed JSON'}</Badge>
           {!enabled && <Badge>Off</Badge>}
         </p>
@@ -100,6 +133,16 @@ function WebhookRow({ id, host, format, events, enabled }: Webhook) {
         <Button size="sm" busy={test.isPending} onClick={() => test.mutate()}>
           Test
         </Button>
+        <FormDialog
+          trigger={<Button size="sm">Edit</Button>}
+          title={`Edit ${name ?? host}`}
+          action="Save"
+          submit={(fields) =>
+            api.patch(path, { ...settingsIn(fields), url: typedIn(fields, 'url') || undefined })
+          }
+        >
+          <WebhookFields webhook={webhook} />
+        </FormDialog>
         <Dialog
           wide
           title={`Deliveries to ${host}`}
@@ -137,7 +180,7 @@ export function WebhooksPage() {
   return (
     <Section
       title="Webhooks"
-      description="Tell Slack or a system of your own when a request is held or decided. Each message links to the request, and quotes nothing from it."
+      description="Tell Slack or a system of your own when a request is held or decided, or settings change. A message quotes nothing from a request."
       actions={isAdmin && <NewWebhookDialog />}
     >
       {isAdmin ? (

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findOddities } from './oddities';
+import { findOddities } from '@/lib/core/oddities';
 import { cutText } from './pieces';
 
 const labels = (text, prose = false) => findOddities(text, prose).map(({ label }) => label);

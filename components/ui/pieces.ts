@@ -1,4 +1,4 @@
-import { findOddities, type Oddity } from './oddities';
+import { findOddities, type Oddity } from '@/lib/core/oddities';
 import type { Tone } from './words';
 
 export interface Mark {

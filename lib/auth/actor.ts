@@ -33,6 +33,8 @@ interface Caller {
   tenantPaused: boolean;
   /** The trace that the call is part of. */
   traceparent?: string;
+  /** They pressed a button there, and have no session. */
+  via?: 'slack';
 }
 
 export type PersonActor = Caller & {

@@ -2,6 +2,7 @@ import { collectDefaultMetrics } from 'prom-client';
 import { sessionSeconds } from '@/lib/auth/sessions';
 import { groupMappings, passwordsAreOff } from '@/lib/auth/single-sign-on';
 import { openGateway } from '@/lib/gateway/lifecycle';
+import { listenToSlack } from '@/lib/gateway/notifications/slack/listen';
 import { startWorker } from '@/lib/gateway/tasks/worker';
 import { log } from '@/lib/runtime/log';
 import { metrics } from '@/lib/runtime/metrics';
@@ -22,5 +23,7 @@ export async function start() {
   }
   const closeGateway = await openGateway();
   collectDefaultMetrics({ register: metrics().registry });
-  return { stopWorker: startWorker(), closeGateway };
+  const stops = [startWorker(), listenToSlack()];
+  const stopWorker = async () => void (await Promise.all(stops.map((stop) => stop())));
+  return { stopWorker, closeGateway };
 }

@@ -1,7 +1,7 @@
 import { readOversight } from '@/lib/gateway/oversight/figures';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
-import { oversightQuery, oversightSchema } from '@/lib/wire/oversight';
+import { oversightSchema, periodQuery } from '@/lib/wire/oversight';
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
@@ -9,8 +9,8 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     path: '/v1/oversight',
     summary: 'Read how often people are interrupted, and how they decide',
     access: ['read'],
-    query: oversightQuery,
+    query: periodQuery,
     reply: oversightSchema,
-    handle: ({ actor, query }) => readOversight(actor, query.days),
+    handle: ({ actor, query }) => readOversight(actor, query),
   }),
 );

@@ -53,7 +53,7 @@ export const sendLogStream: TaskHandler = async ({ tenantId, attempt }) => {
     const last = entries.at(-1);
     if (!last) break;
     const receiver = JSON.parse(decrypt(stream.receiver, stream.id)) as Receiver;
-    const { error } = await sendLogs(receiver, tenantId, entries);
+    const { error, retryAfter = 0 } = await sendLogs(receiver, tenantId, entries);
     const unmoved = and(eq(logStreams.id, stream.id), eq(logStreams.sent_seq, stream.sent_seq));
     const set = { sent_seq: error ? stream.sent_seq : last.seq, last_error: error };
     const kept = await write(tenantId, async ({ tx }) =>
@@ -61,7 +61,12 @@ export const sendLogStream: TaskHandler = async ({ tenantId, attempt }) => {
     );
     if (kept.length === 0) break;
     if (error)
-      return { again: secondsAfter(new Date(), Math.min(2 ** (attempt - 1), LONGEST_PAUSE_SECONDS)) };
+      return {
+        again: secondsAfter(
+          new Date(),
+          Math.max(retryAfter, Math.min(2 ** (attempt - 1), LONGEST_PAUSE_SECONDS)),
+        ),
+      };
   }
   return undefined;
 };

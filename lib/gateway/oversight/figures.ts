@@ -1,14 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
-import { and, eq, gte, inArray, lt, ne, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, inArray, lt, max, min, ne, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
-import type { Oversight, Tally } from '@/lib/wire/oversight';
+import type { Oversight, PeriodQuery, Tally } from '@/lib/wire/oversight';
 import { policyAt } from '../policy/stored-policy';
 import { objectingRules, wasDecided, wasHeld } from '../requests/history';
 import { readRoster } from '../team/roster';
+import { DAY_MS, dayOf, type Period, periodOf } from './period';
 
-const DAY_MS = 86_400_000;
 const LISTED = 20;
 
 const wasEscalated = sql`${wasHeld} or ${wasDecided(['HUMAN_APPROVAL', 'FRONTIER_REVIEW'])}
@@ -45,7 +45,6 @@ const loadOf = (actions: number, interruptions: number, escalations: number) => 
 });
 
 async function readDay(tx: Tx, start: number) {
-  const day = new Date(start).toISOString().slice(0, 10);
   const within = and(
     gte(requests.created_at, new Date(start)),
     lt(requests.created_at, new Date(start + DAY_MS)),
@@ -70,15 +69,40 @@ async function readDay(tx: Tx, start: number) {
       return { request_id: row.id, rules: row.rules, ...who, at, seconds, attention: seconds };
     }),
   );
-  return { day, ballots, load: loadOf(counts?.all ?? 0, counts?.held ?? 0, counts?.escalated ?? 0) };
+  return {
+    day: dayOf(start),
+    ballots,
+    load: loadOf(counts?.all ?? 0, counts?.held ?? 0, counts?.escalated ?? 0),
+  };
+}
+
+const isWithin = ({ start, end }: Period) =>
+  and(gte(requests.created_at, new Date(start)), lt(requests.created_at, new Date(end)));
+
+/** A day at a time, so that other work goes on. The days before the first request and after the last cost nothing. */
+async function readDays(tenantId: string, period: Period) {
+  const [span] = await withTenant(tenantId, (tx) =>
+    tx
+      .select({ first: min(requests.created_at), last: max(requests.created_at) })
+      .from(requests)
+      .where(isWithin(period)),
+  );
+  const days: Awaited<ReturnType<typeof readDay>>[] = [];
+  for (let start = period.start; start < period.end; start += DAY_MS) {
+    if (span?.first && start + DAY_MS > span.first.getTime() && start <= Number(span.last)) {
+      days.push(await withTenant(tenantId, (tx) => readDay(tx, start)));
+      await setImmediate();
+    } else days.push({ day: dayOf(start), ballots: [], load: loadOf(0, 0, 0) });
+  }
+  return days;
 }
 
 /** The first vote counts: a denial or an edit caught the drill, and a plain approval missed it. */
-async function readDrills(tx: Tx, since: Date) {
+async function readDrills(tx: Tx, period: Period) {
   const rows = await tx
     .select({ votes: requests.votes, edited: requests.original_digest })
     .from(requests)
-    .where(and(eq(requests.origin, 'drill'), ne(requests.status, 'held'), gte(requests.created_at, since)));
+    .where(and(eq(requests.origin, 'drill'), ne(requests.status, 'held'), isWithin(period)));
   const answered = rows.filter(({ votes }) => votes.length > 0);
   const caught = answered.filter(({ votes, edited }) => edited || votes[0]?.verdict === 'deny').length;
   const unanswered = rows.length - answered.length;
@@ -97,15 +121,11 @@ function grouped(ballots: Ballot[], keysOf: (ballot: Ballot) => string[]): [stri
 }
 
 /** Whether people's approvals mean anything. Imports and drills are in none of it but the drills' own figures. */
-export async function readOversight(actor: Actor, dayCount: number): Promise<Oversight> {
+export async function readOversight(actor: Actor, query: PeriodQuery): Promise<Oversight> {
   requireScope(actor, 'read');
   const { oversight } = await policyAt(actor.tenantId, actor.policyVersion);
-  const first = (Math.floor(Date.now() / DAY_MS) - dayCount + 1) * DAY_MS;
-  const days: Awaited<ReturnType<typeof readDay>>[] = [];
-  for (let index = 0; index < dayCount; index++) {
-    days.push(await withTenant(actor.tenantId, (tx) => readDay(tx, first + index * DAY_MS)));
-    await setImmediate();
-  }
+  const period = periodOf(query);
+  const days = await readDays(actor.tenantId, period);
 
   const ballots = days.flatMap((day) => day.ballots).sort((a, b) => a.at - b.at);
   const roster = await withTenant(actor.tenantId, readRoster);
@@ -132,6 +152,8 @@ export async function readOversight(actor: Actor, dayCount: number): Promise<Ove
     days.reduce((sum, { load }) => sum + load[key], 0);
 
   return {
+    from: period.from,
+    to: period.to,
     ...loadOf(total('actions'), total('interruptions'), total('escalations')),
     ...tally(ballots),
     p90_seconds: quantile(ballots, 0.9),
@@ -156,7 +178,7 @@ export async function readOversight(actor: Actor, dayCount: number): Promise<Ove
       })),
     drills: {
       ...oversight.drills,
-      ...(await withTenant(actor.tenantId, (tx) => readDrills(tx, new Date(first)))),
+      ...(await withTenant(actor.tenantId, (tx) => readDrills(tx, period))),
     },
   };
 }

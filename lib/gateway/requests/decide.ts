@@ -41,7 +41,16 @@ function castVote(write: Write, actor: Actor, request: RequestRow, ballot: Ballo
     event: status === 'held' ? 'request.voted' : `request.${status}`,
     actorId: actor.id,
     set: { status, votes, routing: request.routing, decided_at: status === 'held' ? null : write.now },
-    payload: { verdict, person_id, name, reason, answer, shown_digest: ballot.digest, quorum },
+    payload: {
+      verdict,
+      person_id,
+      name,
+      reason,
+      answer,
+      shown_digest: ballot.digest,
+      via: actor.via,
+      quorum,
+    },
   });
 }
 

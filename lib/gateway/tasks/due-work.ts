@@ -12,6 +12,7 @@ import { runScheduledDrill } from '../drills/place';
 import { sendLogStream, wakeLogStream } from '../log-stream/send';
 import { sendPlannedPush } from '../notifications/push/send';
 import { sweep } from '../notifications/push/sweep';
+import { postToSlack } from '../notifications/slack/post';
 import { queueChanges } from '../notifications/webhooks/changes';
 import { deliverWebhook } from '../notifications/webhooks/deliver';
 import { expire } from '../requests/change';
@@ -32,6 +33,7 @@ const TASKS: Partial<Record<string, TaskHandler>> = {
   'push.send': sendPlannedPush,
   'push.sweep': sweep,
   'routing.escalate': escalate,
+  'slack.post': postToSlack,
   'webhook.deliver': deliverWebhook,
 } satisfies Record<TaskName, TaskHandler>;
 

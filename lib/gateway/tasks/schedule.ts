@@ -12,6 +12,7 @@ export type TaskName =
   | 'push.send'
   | 'push.sweep'
   | 'routing.escalate'
+  | 'slack.post'
   | 'webhook.deliver';
 
 export interface Task {
