@@ -42,6 +42,7 @@ export const requests = pgTable(
     redeemable: boolean().notNull().default(true),
     status: text().$type<Status>().notNull(),
     origin: text().$type<Origin>().notNull(),
+    /** It has no foreign key, because a drill's agent has no row. */
     agent_id: uuid().notNull(),
     session_id: text(),
     parent_id: uuid(),
@@ -106,7 +107,6 @@ export const requests = pgTable(
     index('requests_original_digest').on(t.original_digest).where(sql`original_digest is not null`),
     index('requests_expiry').on(t.expires_at).where(canExpire),
     index('requests_search').using('gin', t.search),
-    ofAgent('requests', t),
     oneOf(t.status, 'requests_status_known', STATUSES),
     check('requests_holds_end', sql`status <> 'held' or expires_at is not null`),
     check('requests_only_live_redeemed', sql`status <> 'redeemed' or origin = 'live'`),

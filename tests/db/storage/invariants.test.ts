@@ -20,8 +20,6 @@ const countIn = async (table, { id }) =>
 test.each([
   ['keys_no_agent_approves', () => `update keys set scopes = '{request,approve}'`],
   ['keys_agent_fk', () => `update keys set agent_id = '${other.agent.agentId}'`],
-  ['requests_agent_fk', () => `update requests set agent_id = '${other.agent.agentId}'`],
-  ['requests_agent_fk', () => 'update keys set agent_id = null; delete from agents'],
   ['requests_status_known', () => `update requests set status = 'fine'`],
   ['requests_holds_end', () => 'update requests set expires_at = null'],
   ['requests_only_live_redeemed', () => `update requests set status = 'redeemed', origin = 'drill'`],
