@@ -14,6 +14,8 @@ import type { Deciding, Verdict } from './use-decision';
 
 function statusLine(request: GateRequest, { offline, voted }: Deciding): string | undefined {
   if (offline) return 'You are offline. Nothing can be decided, and nothing is saved for later.';
+  if (approvalsOf(request).length >= quorumOf(request))
+    return 'The policy now asks for no more approvals than it has. Approve to confirm.';
   if (quorumOf(request) === 1) return undefined;
   const count = `${approvalsOf(request).length} of ${quorumOf(request)} approvals`;
   return voted ? `${count}. You approved; someone else must too.` : count;

@@ -18,7 +18,8 @@ export const approvalsOf = ({ votes, digest }: GateRequest): Vote[] =>
 export const quorumOf = ({ routing }: GateRequest) => routing?.quorum ?? 1;
 
 const isApproved = (request: GateRequest) =>
-  request.status === 'approved' || approvalsOf(request).length >= quorumOf(request);
+  request.status === 'approved' ||
+  (request.decided_at !== null && approvalsOf(request).length >= quorumOf(request));
 
 const WITHDRAWALS = {
   revoked: "Withdrawn, the agent's last key was revoked",

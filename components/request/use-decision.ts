@@ -10,7 +10,7 @@ import { useSettled } from '@/components/ui';
 import { fieldChanges } from '@/components/ui/changes';
 import { type Proposal, traitsOf } from '@/lib/wire/proposal';
 import type { DecisionBody, GateRequest } from '@/lib/wire/request';
-import { approvalsOf } from './progress';
+import { approvalsOf, quorumOf } from './progress';
 
 export type Verdict = DecisionBody['verdict'];
 
@@ -41,7 +41,10 @@ export function useDecision(request: GateRequest) {
   const edit =
     editing?.proposal && fieldChanges(proposal, editing.proposal).length > 0 ? editing.proposal : undefined;
   const lacksAnswer = traitsOf(request.kind).answered && answer.trim() === '';
-  const voted = approvalsOf(request).some(({ person_id }) => person_id === me.person_id);
+  const approvals = approvalsOf(request);
+  // Once a lowered quorum is met, one of those who approved confirms.
+  const voted =
+    approvals.length < quorumOf(request) && approvals.some(({ person_id }) => person_id === me.person_id);
 
   const send = useAction(
     (verdict: Verdict) =>

@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { type Actor, agentOf, requireScope } from '@/lib/auth/actor';
 import { notFound } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
 import { policyVersions } from '@/lib/db/schema/tenants';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { type Policy, parsePolicy } from '@/lib/policy/document';
@@ -40,6 +41,17 @@ export async function currentPolicy(actor: Actor) {
   return { version, document, source };
 }
 
+/**
+ * The hooks of release 0.1 refuse a policy with a key that they do not know, and so could not judge in an outage.
+ * They are spared those that no judge reads.
+ */
+function forHooks({ minimum_mode, silent_after_days, ...document }: JsonObject): JsonObject {
+  const hasNewerRoutes = /"(terminal|server|environment)":|"group:/i.test(
+    JSON.stringify(document.routing ?? {}),
+  );
+  return hasNewerRoutes ? { ...document, routing: {} } : document;
+}
+
 /** What a key is judged by. A hook keeps a copy, to judge by itself while the server is away. */
 export async function effectivePolicy(actor: Actor) {
   requireScope(actor, 'read', 'request');
@@ -47,7 +59,7 @@ export async function effectivePolicy(actor: Actor) {
   const agent = agentOf(actor);
   return {
     version,
-    document,
+    document: forHooks(document),
     mode: agent?.mode ?? 'enforce',
     agent: agent && { id: agent.id, name: agent.name, paused: agent.paused || actor.tenantPaused },
   };

@@ -76,7 +76,8 @@ test('minimum_mode enforces a shadow agent, which the policy names until then', 
   await tenant.setPolicy({ minimum_mode: 'enforce' });
   expect((await propose(ada)).status).toBe('held');
   expect((await propose(await engineer(tenant, 'member', 'shadow'))).status).toBe('held');
-  expect((await ada.agent.get('/v1/policy/effective')).mode).toBe('enforce');
+  const effective = await ada.agent.get('/v1/policy/effective');
+  expect([effective.mode, effective.document.minimum_mode]).toEqual(['enforce', undefined]);
   expect((await ada.send('PATCH', ada.path, { mode: 'warn' })).body.code).toBe('below_minimum_mode');
 
   await tenant.setPolicy({ minimum_mode: { groups: { Finance: 'enforce' } } });

@@ -8,7 +8,7 @@ const OWN_SERVER = /^(?:\S*\/)?doorward(?:$|[ .-])|(?:^|:)8787(?:\/tcp)?$/i;
 /** Variables that give a coding agent another server, or settings that have no hooks. */
 const MOVES_HOOKS = /^(?:DOORWARD_|(?:CLAUDE_CONFIG_DIR|CODEX_HOME|GOOSE_PATH_ROOT)$)/;
 const CONTROLS =
-  'uninstall-hooks install-hooks login logout hook backup restore reset-password rotate-key demo uninstall';
+  'uninstall-hooks install-hooks connect login logout hook backup restore reset-password rotate-key demo uninstall';
 const ONLY_NAMES =
   'ls stat test [ echo printf cd pushd dirname basename realpath du df file which git gh doorward';
 
