@@ -5,7 +5,7 @@ import { isProblem } from '@/lib/core/errors';
 import { verifyLedger } from '@/lib/core/ledger/verify';
 import { agents } from '@/lib/db/schema/access';
 import { ledgerEntries, ledgerPayloads } from '@/lib/db/schema/ledger';
-import { requests } from '@/lib/db/schema/requests';
+import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { policyVersions } from '@/lib/db/schema/tenants';
 import { type Tx, withTenant } from '@/lib/db/transaction';
 import { textOf } from '@/lib/engine';
@@ -13,6 +13,8 @@ import { withPayload } from '@/lib/ledger/erase';
 import { exportLedger } from '@/lib/ledger/export';
 import { signingKey } from '@/lib/ledger/signing';
 import type { OversightReport, PeriodQuery } from '@/lib/wire/oversight';
+import type { AgentRow } from '../access/modes';
+import { eachRequest } from '../requests/each';
 import { type Period, periodOf } from './period';
 
 const PAGE = 200;
@@ -21,9 +23,10 @@ const MOST_LISTED = 2000;
 const LONGEST_ACTION = 300;
 
 type ReportedVote = OversightReport['votes'][number];
+type Ownership = (agent: AgentRow, time: number) => string | null;
 
 /** Whose an agent was at a time, so that handing it over hides no self-approval. */
-async function readOwnership(tx: Tx) {
+async function readOwnership(tx: Tx): Promise<Ownership> {
   const rows = await tx
     .select({ time: ledgerEntries.time, body: ledgerPayloads.body })
     .from(ledgerEntries)
@@ -34,61 +37,59 @@ async function readOwnership(tx: Tx) {
     at: time.getTime(),
     ...(JSON.parse(body ?? '{}') as { id: string; was: string | null }),
   }));
-  return (agent: { id: string; owner_id: string | null }, time: number) => {
+  return (agent, time) => {
     const next = handovers.find(({ id, at }) => id === agent.id && at > time);
     return next ? next.was : agent.owner_id;
   };
 }
 
-function readVoted(tx: Tx, { start, end }: Period, after: number) {
-  const { id, seq, proposal, digest, verdict, status, votes, voided_votes } = requests;
-  const agent = { id: agents.id, name: agents.name, owner_id: agents.owner_id };
-  return tx
-    .select({ id, seq, proposal, digest, verdict, status, votes, voided_votes, agent })
-    .from(requests)
-    .innerJoin(agents, eq(agents.id, requests.agent_id))
-    .where(
-      and(
-        gt(seq, after),
-        ne(status, 'allowed'),
-        sql`(votes <> '[]' or voided_votes is not null)`,
-        lt(requests.created_at, new Date(end)),
-        or(isNull(requests.decided_at), gte(requests.decided_at, new Date(start))),
-      ),
-    )
-    .orderBy(asc(seq))
-    .limit(PAGE);
-}
+const mayHaveVotesIn = ({ start, end }: Period) =>
+  and(
+    ne(requests.status, 'allowed'),
+    sql`(votes <> '[]' or voided_votes is not null)`,
+    lt(requests.created_at, new Date(end)),
+    or(isNull(requests.decided_at), gte(requests.decided_at, new Date(start))),
+  );
 
 const shortened = (text: string) =>
   text.length > LONGEST_ACTION ? `${text.slice(0, LONGEST_ACTION).toWellFormed()}…` : text;
 
-/** By the day of the vote, whenever its request came. */
+function votesOn(request: RequestRow, agent: AgentRow, ownerAt: Ownership): ReportedVote[] {
+  const { id, proposal, digest, status, verdict, votes, voided_votes } = request;
+  return [...(voided_votes ?? []), ...votes].map((vote) => ({
+    request_id: id,
+    at: vote.at,
+    name: vote.name,
+    verdict: vote.verdict,
+    agent: agent.name,
+    action: proposal && vote.digest === digest ? shortened(textOf(proposal)) : null,
+    sentence: vote.digest === digest ? verdict.reason : 'The request was edited after this vote.',
+    status,
+    own: vote.person_id !== null && vote.person_id === ownerAt(agent, Date.parse(vote.at)),
+    voided: 'voided_at' in vote,
+  }));
+}
+
+/** By the day of the vote, whenever its request came. A drill's agent has no row, which leaves drills out. */
 async function* votesIn(tenantId: string, period: Period): AsyncGenerator<ReportedVote> {
   const ownerAt = await withTenant(tenantId, readOwnership);
-  for (let after: number | undefined = 0; after !== undefined; await setImmediate()) {
-    const from: number = after;
-    const rows = await withTenant(tenantId, (tx) => readVoted(tx, period, from));
-    for (const { id, proposal, agent, status, digest, ...row } of rows) {
-      for (const vote of [...(row.voided_votes ?? []), ...row.votes]) {
-        const time = Date.parse(vote.at);
-        if (time < period.start || time >= period.end) continue;
-        const isOfEarlierForm = vote.digest !== digest;
-        yield {
-          request_id: id,
-          at: vote.at,
-          name: vote.name,
-          verdict: vote.verdict,
-          agent: agent.name,
-          action: proposal && !isOfEarlierForm ? shortened(textOf(proposal)) : null,
-          sentence: isOfEarlierForm ? 'The request was edited after this vote.' : row.verdict.reason,
-          status,
-          own: vote.person_id !== null && vote.person_id === ownerAt(agent, time),
-          voided: 'voided_at' in vote,
-        };
+  const all = await withTenant(tenantId, (tx) => tx.select().from(agents));
+  const agentsById = new Map(all.map((agent) => [agent.id, agent]));
+  for (let after = 0, before = -1; after > before; await setImmediate()) {
+    before = after;
+    const page: ReportedVote[] = [];
+    await withTenant(tenantId, async (tx) => {
+      for await (const request of eachRequest(
+        tx,
+        and(mayHaveVotesIn(period), gt(requests.seq, before)),
+        PAGE,
+      )) {
+        const agent = agentsById.get(request.agent_id);
+        if (agent) page.push(...votesOn(request, agent, ownerAt));
+        after = request.seq;
       }
-    }
-    after = rows.at(-1)?.seq;
+    });
+    yield* page.filter(({ at }) => Date.parse(at) >= period.start && Date.parse(at) < period.end);
   }
 }
 

@@ -149,7 +149,9 @@ test('an action is shown as text, masked and whole, or only linked', async () =>
   const secret = `ghp_${'a1B2'.repeat(9)}`;
   await hold(bash(`${markup} \u202e ${secret}`));
   await hold(bash(`${RISKY} # ${'x'.repeat(3000)}`));
-  const [short, long] = slack.messages;
+  await hold({ kind: 'question', text: 'Which plan?', options: ['basic', 'pro'] });
+  const [short, long, question] = slack.messages;
+  expect([runsOf(question), labelsOf(question)]).toEqual([expect.arrayContaining(['Which plan?']), ['Open']]);
   expect(runsOf(short).some((run) => run.startsWith(`${markup} ⟦U+202E⟧ `))).toBe(true);
   expect(JSON.stringify(short)).not.toMatch(new RegExp(`${secret}|"type":"mrkdwn"`));
   expect([labelsOf(short), labelsOf(long)]).toEqual([['Approve', 'Deny', 'Open'], ['Open']]);

@@ -11,6 +11,7 @@ import { type Write, write } from '@/lib/ledger/writer';
 import { faultOf, SLACK_TIMEOUT_SECONDS, type SlackFault, slackClient } from '@/lib/notify/slack/client';
 import { endedMessage, type Hold, holdMessage, type SlackMessage } from '@/lib/notify/slack/message';
 import { keyedHash } from '@/lib/runtime/secrets';
+import { traitsOf } from '@/lib/wire/proposal';
 import { placeOf } from '../../requests/place';
 import { termsOf, waitsFor } from '../../routing/deciders';
 import { schedule, type TaskHandler } from '../../tasks/schedule';
@@ -48,7 +49,7 @@ function holdOf(request: RequestRow): Hold | undefined {
     action: actionOf(proposal),
     notes: [...new Set(notes.map((note) => note.replace(/([^.!?])$/, '$1.')))],
     quorum: routing?.quorum ?? 1,
-    needsAnswer: kind === 'question',
+    needsAnswer: traitsOf(kind).answered === true,
   };
 }
 
