@@ -4,53 +4,7 @@ import clsx from 'clsx';
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import { useId, useRef } from 'react';
 import { useCan } from '@/components/api';
-import { Button, Section } from '@/components/ui';
-import type { JsonObject } from '@/lib/core/json';
-import { withRulesInText } from '@/lib/engine/policy-files/edit';
 import type { Draft } from './use-draft';
-
-const TEMPLATES: { label: string; rule: JsonObject }[] = [
-  {
-    label: 'Hold a command',
-    rule: {
-      id: 'deploys',
-      command: 'make deploy*',
-      decision: 'HUMAN_APPROVAL',
-      sentence: 'Deploys with {command}',
-      examples: { match: ['make deploy-staging'], no_match: ['make test'] },
-    },
-  },
-  {
-    label: 'Guard a folder',
-    rule: {
-      id: 'billing-code',
-      path: 'src/billing/**',
-      effect: ['writes', 'deletes'],
-      decision: 'HUMAN_APPROVAL',
-      sentence: 'Changes {path}',
-    },
-  },
-  {
-    label: 'Allow small amounts',
-    rule: {
-      id: 'small-refunds',
-      tool: 'refund',
-      when: 'amount <= 200',
-      decision: 'ALLOW',
-      sentence: 'Refunds {amount} to {customer}',
-    },
-  },
-  {
-    label: 'Set a daily limit',
-    rule: {
-      id: 'refunds-a-day',
-      tool: 'refund',
-      daily_total: { field: 'amount', over: 1000 },
-      decision: 'HUMAN_APPROVAL',
-      sentence: "Brings today's refunds to {total}",
-    },
-  },
-];
 
 // The text area lies over a copy of its text, which carries the line numbers and sets the height. Both must wrap alike.
 const TYPE = 'whitespace-pre-wrap wrap-break-word font-mono text-sm leading-6 [tab-size:2] max-md:text-lg';
@@ -80,7 +34,10 @@ export function Editor({ draft }: { draft: Draft }) {
   const canEdit = useCan('admin');
   const area = useRef<HTMLTextAreaElement>(null);
   const statusId = useId();
-  const errors = new Map(draft.errors.map((error) => [`${error.line} ${error.message}`, error]));
+  const issues = new Map(
+    [...draft.errors, ...draft.warnings].map((issue) => [`${issue.line} ${issue.message}`, issue]),
+  );
+  const isFaulty = draft.errors.length > 0;
 
   function goTo(line: number) {
     const lines = area.current?.value.split('\n') ?? [];
@@ -90,77 +47,60 @@ export function Editor({ draft }: { draft: Draft }) {
   }
 
   return (
-    <div className="flex flex-col gap-6">
-      <div className="overflow-hidden rounded-lg border border-line-strong bg-raised outline-info has-[textarea:focus-visible]:outline-2">
-        <div className="max-h-[60dvh] overflow-y-auto">
-          <div className="relative">
-            <Lines text={draft.text} faulty={new Set(draft.errors.map(({ line }) => line))} />
-            <textarea
-              ref={area}
-              aria-label="Policy in YAML"
-              aria-describedby={statusId}
-              aria-invalid={errors.size > 0}
-              readOnly={!canEdit}
-              spellCheck={false}
-              autoCapitalize="off"
-              autoCorrect="off"
-              value={draft.text}
-              onChange={(event) => draft.set(event.target.value)}
-              className={clsx(
-                TYPE,
-                'absolute inset-0 size-full resize-none overflow-hidden bg-transparent py-3 pr-3 pl-12 outline-none!',
-              )}
-            />
-          </div>
-        </div>
-        <div
-          id={statusId}
-          role="status"
-          className="flex max-h-40 flex-col gap-1 overflow-y-auto border-t bg-sunken px-3 py-2 text-sm"
-        >
-          {[...errors].map(([key, { line, message }]) => (
-            <button
-              key={key}
-              type="button"
-              onClick={() => goTo(line)}
-              className="flex min-h-6 gap-2 text-left hover:underline"
-            >
-              <CircleAlert aria-hidden className="mt-0.5 size-4 shrink-0 text-danger" />
-              <span className="wrap-anywhere">
-                <span className="font-medium">Line {line}:</span> {message}
-              </span>
-            </button>
-          ))}
-          {errors.size === 0 && (
-            <p className="flex min-h-6 items-center gap-2 text-muted">
-              <CircleCheck aria-hidden className={clsx('size-4', !draft.checking && 'text-ok')} />
-              {draft.checking
-                ? 'Checking'
-                : draft.changed
-                  ? 'No errors, and every example passes'
-                  : 'This is the live policy'}
-            </p>
-          )}
+    <div className="overflow-hidden rounded-lg border border-line-strong bg-raised outline-info has-[textarea:focus-visible]:outline-2">
+      <div className="max-h-[60dvh] overflow-y-auto">
+        <div className="relative">
+          <Lines text={draft.text} faulty={new Set(draft.errors.map(({ line }) => line))} />
+          <textarea
+            ref={area}
+            aria-label="Policy in YAML"
+            aria-describedby={statusId}
+            aria-invalid={isFaulty}
+            readOnly={!canEdit}
+            spellCheck={false}
+            autoCapitalize="off"
+            autoCorrect="off"
+            value={draft.text}
+            onChange={(event) => draft.set(event.target.value)}
+            className={clsx(
+              TYPE,
+              'absolute inset-0 size-full resize-none overflow-hidden bg-transparent py-3 pr-3 pl-12 outline-none!',
+            )}
+          />
         </div>
       </div>
-      {canEdit && (
-        <Section
-          title="Start from an example"
-          description="Each adds a rule to the draft, for you to change."
-        >
-          <div className="flex flex-wrap gap-2">
-            {TEMPLATES.map(({ label, rule }) => (
-              <Button
-                key={label}
-                disabled={draft.text.includes(`id: ${rule.id}`)}
-                onClick={() => draft.set(withRulesInText(draft.text, [rule]))}
-              >
-                {label}
-              </Button>
-            ))}
-          </div>
-        </Section>
-      )}
+      <div
+        id={statusId}
+        role="status"
+        className="flex max-h-40 flex-col gap-1 overflow-y-auto border-t bg-sunken px-3 py-2 text-sm"
+      >
+        {[...issues].map(([key, { line, message }]) => (
+          <button
+            key={key}
+            type="button"
+            onClick={() => goTo(line)}
+            className="flex min-h-6 gap-2 text-left hover:underline"
+          >
+            <CircleAlert
+              aria-hidden
+              className={clsx('mt-0.5 size-4 shrink-0', isFaulty ? 'text-danger' : 'text-warn')}
+            />
+            <span className="wrap-anywhere">
+              <span className="font-medium">Line {line}:</span> {message}
+            </span>
+          </button>
+        ))}
+        {!isFaulty && (
+          <p className="flex min-h-6 items-center gap-2 text-muted">
+            <CircleCheck aria-hidden className={clsx('size-4', !draft.checking && 'text-ok')} />
+            {draft.checking
+              ? 'Checking'
+              : draft.changed
+                ? 'No errors, and every example passes'
+                : 'This is the live policy'}
+          </p>
+        )}
+      </div>
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import { PencilLine } from 'lucide-react';
 import { useState } from 'react';
 import { useApi, useCan, useFilters, useMe } from '@/components/api';
+import { GrantsTab } from '@/components/grants/grants-tab';
 import { Badge, Button, Confirm, Loaded, Notice, Page, PageHeader, plural, Tabs } from '@/components/ui';
 import type { PolicyVersionDetail } from '@/lib/wire/policy';
 import { Editor } from './editor';
@@ -13,7 +14,7 @@ import { type Draft, useDraft } from './use-draft';
 import { Versions } from './versions';
 import { PolicyWarnings } from './warnings';
 
-const TABS = ['rules', 'editor', 'try', 'versions'];
+const TABS = ['rules', 'editor', 'try', 'grants', 'versions'];
 
 function DraftBar({ draft, onReview }: { draft: Draft; onReview: () => void }) {
   const faults = draft.errors.length;
@@ -62,6 +63,7 @@ function Workbench({ live }: { live: PolicyVersionDetail }) {
           { value: 'rules', label: 'Rules', content: <RulesTab draft={draft} onReview={review} /> },
           { value: 'editor', label: canEdit ? 'Editor' : 'YAML', content: <Editor draft={draft} /> },
           { value: 'try', label: 'Try', content: <TryBox draft={draft} /> },
+          { value: 'grants', label: 'Grants', content: <GrantsTab /> },
           {
             value: 'versions',
             label: 'Versions',

@@ -15,6 +15,7 @@ import {
 } from '@/components/ui';
 import { withPreset, withRulesInText } from '@/lib/engine/policy-files/edit';
 import type { RuleDraft, RuleView } from '@/lib/wire/policy';
+import { Builders, DoubleLabelling } from './builders';
 import { DraftedRule } from './drafted-rule';
 import { RuleRow } from './rule-row';
 import type { Draft } from './use-draft';
@@ -106,6 +107,7 @@ const VIEWS = [
 
 export function RulesTab({ draft, onReview }: Props) {
   const [{ q, show }, setFilters] = useFilters('q', 'show');
+  const canEdit = useCan('admin');
   const rules = useApi('/v1/policy/rules');
   const words = q.toLowerCase().split(/\s+/);
   function isShown(rule: RuleView): boolean {
@@ -118,7 +120,9 @@ export function RulesTab({ draft, onReview }: Props) {
   return (
     <div className="flex flex-col gap-6">
       <Suggestions draft={draft} onReview={onReview} />
+      {canEdit && <Builders draft={draft} onReview={onReview} />}
       <Preset draft={draft} />
+      {canEdit && <DoubleLabelling draft={draft} />}
       <Toolbar>
         <SearchInput label="Search the live rules" value={q} onChange={(next) => setFilters({ q: next })} />
         <Segmented
@@ -134,7 +138,7 @@ export function RulesTab({ draft, onReview }: Props) {
           if (groups.length === 0) {
             return (
               <Empty icon={SearchX} title="No rule matches">
-                Rules of your own are written in the editor.
+                Try fewer words, or show all.
               </Empty>
             );
           }

@@ -20,6 +20,7 @@ export interface Draft extends Edits {
   /** The last document that had no errors, for controls that must not flicker. */
   shown: JsonObject;
   errors: PolicyCheck['errors'];
+  warnings: PolicyCheck['warnings'];
   checking: boolean;
   set(text: string): void;
   /** Starts again from another text, as a rollback does. */
@@ -29,7 +30,7 @@ export interface Draft extends Edits {
 
 const TYPING_PAUSE_MS = 250;
 
-function useAfterPause(text: string): string {
+export function useAfterPause(text: string): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
@@ -66,6 +67,7 @@ export function useDraft(live: PolicyVersionDetail): Draft {
     document: checking ? undefined : checked,
     shown: checked ?? live.document,
     errors: changed ? (failure ?? check.data?.errors ?? []) : [],
+    warnings: changed ? (check.data?.warnings ?? []) : live.warnings,
     checking,
     set: (next) =>
       setEdits(next === live.text ? null : { base: live.version, ...(changed && edits), text: next }),

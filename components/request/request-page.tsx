@@ -5,8 +5,10 @@ import { ChevronLeft, SearchX } from 'lucide-react';
 import { useParams, useRouter, useSearchParams } from 'next/navigation';
 import { TracePanel } from '@/components/answers/trace-panel';
 import { useApi, useCan, useCanDecide, useMe } from '@/components/api';
+import { GrantOffer } from '@/components/grants/grant-offer';
 import { KIND_WORDS } from '@/components/kinds';
 import { DrillReveal } from '@/components/oversight/drill-reveal';
+import { RuleFromRequest } from '@/components/policy/rule-from-request';
 import { WrongCallPanel } from '@/components/policy/wrong-call';
 import { useHeld } from '@/components/queue/waiting';
 import { ReadBefore } from '@/components/runs/sources';
@@ -129,6 +131,7 @@ function RequestDetail({ request }: { request: GateRequest }) {
             <FindingList findings={request.findings} said={request.sentence} />
           </Section>
         )}
+        <GrantOffer request={request} deciding={deciding} />
         <TracePanel request={request} />
         <ReadBefore request={request} />
         <DrillReveal request={request} />
@@ -139,6 +142,7 @@ function RequestDetail({ request }: { request: GateRequest }) {
         </Section>
         <ReplayLink request={request} />
         {canRead && <WrongCallPanel request={request} />}
+        <RuleFromRequest request={request} />
         <TheRecord request={request} />
       </div>
       <section

@@ -13,18 +13,36 @@ function edited(text: string, change: (document: Document) => void): string {
 export const withPreset = (text: string, preset: string): string =>
   edited(text, (document) => document.set('preset', preset));
 
-/** The collection under a top-level key, made if need be, and laid out one entry to a line. */
-function collectionAt(document: Document, key: string, empty: Json) {
-  if (!isCollection(document.get(key))) document.set(key, document.createNode(empty));
-  const collection = document.get(key);
+/** Makes the mappings on the way, also where a key stands with nothing under it. */
+function put(document: Document, path: string[], value: Json): void {
+  for (let depth = 1; depth < path.length; depth++) {
+    const above = path.slice(0, depth);
+    if (!isMap(document.getIn(above))) document.setIn(above, document.createNode({}));
+  }
+  document.setIn(path, document.createNode(value));
+}
+
+export const withSetting = (text: string, path: string[], value: Json): string =>
+  edited(text, (document) => put(document, path, value));
+
+/** The collection at a path, made if need be, and laid out one entry to a line. */
+function collectionAt(document: Document, path: string[], empty: Json) {
+  if (!isCollection(document.getIn(path))) put(document, path, empty);
+  const collection = document.getIn(path);
   if (isCollection(collection)) collection.flow = false;
   return collection;
 }
 
+export const withRoute = (text: string, route: JsonObject): string =>
+  edited(text, (document) => {
+    const routes = collectionAt(document, ['routing', 'routes'], []);
+    if (isSeq(routes)) routes.add(document.createNode(route));
+  });
+
 /** Sets what a built-in rule decides; with no decision it goes back to the preset's. */
 export const withOverride = (text: string, ruleId: string, decision: string | undefined): string =>
   edited(text, (document) => {
-    const overrides = collectionAt(document, 'overrides', {});
+    const overrides = collectionAt(document, ['overrides'], {});
     if (!isMap(overrides)) return;
     const current = overrides.get(ruleId);
     // An override that also sets times keeps them.
@@ -37,7 +55,7 @@ export const withOverride = (text: string, ruleId: string, decision: string | un
 /** Adds rules, each in place of the one with its id if there is one. */
 export const withRulesInText = (text: string, rules: JsonObject[]): string =>
   edited(text, (document) => {
-    const list = collectionAt(document, 'rules', []);
+    const list = collectionAt(document, ['rules'], []);
     if (!isSeq(list)) return;
     for (const rule of rules) {
       const index = list.items.findIndex((item) => isMap(item) && item.get('id') === rule.id);

@@ -1,12 +1,14 @@
 import { and, gte, type SQL } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { Problem } from '@/lib/core/errors';
+import { secondsAfter } from '@/lib/core/time';
 import { requests } from '@/lib/db/schema/requests';
 import { withTenant } from '@/lib/db/transaction';
 import { ENGINE_VERSION, textOf } from '@/lib/engine';
 import { changeTypeOf, createComparer, type Difference } from '@/lib/engine/backtest';
 import { acceptPolicy } from '@/lib/engine/policy-files/accept';
 import type { Policy } from '@/lib/policy/document';
+import { secondsOf } from '@/lib/policy/rules/schema';
 import { singleton } from '@/lib/runtime/singleton';
 import {
   type Backtest,
@@ -56,6 +58,7 @@ export async function comparePolicies(
   draft: Policy,
   pages: (SQL | undefined)[],
   watcher: Watcher = {},
+  since?: Date,
 ): Promise<Backtest> {
   const { tenantId, policyVersion: version } = actor;
   const compare = createComparer(await policyAt(tenantId, version), draft);
@@ -69,13 +72,16 @@ export async function comparePolicies(
     const changed: Changed[] = [];
     await visitPage(tenantId, page, (request) => {
       const { content, status } = request;
-      if (!content) return void tally.skipped++;
+      const isLeadIn = since !== undefined && request.created_at < since;
+      if (!content && !isLeadIn) tally.skipped++;
+      if (!content) return;
       const isLive = request.policy_version === version && request.engine_version === ENGINE_VERSION;
       const { difference, lacksModel } = compare({
         ...content,
         approved: status === 'approved' || status === 'redeemed',
         stored: isLive ? request : undefined,
       });
+      if (isLeadIn) return;
       tally.judged++;
       if (lacksModel) tally.without_model++;
       if (difference) changed.push({ ...request, content, difference });
@@ -115,7 +121,13 @@ export function backtest(
   }
   const count = (step: number) => running.set(tenantId, (running.get(tenantId) ?? 0) + step);
   count(1);
-  return allPages(tenantId, and(isReal, since ? gte(requests.created_at, new Date(since)) : undefined))
-    .then((pages) => comparePolicies(actor, draft, pages, watcher))
+  const from = since ? new Date(since) : undefined;
+  // What went ahead before `since` still counts towards a total.
+  const windows = draft.rules.map(({ total, daily_total }) =>
+    secondsOf(total?.within ?? (daily_total ? '1d' : '')),
+  );
+  const leadIn = from && gte(requests.created_at, secondsAfter(from, -Math.max(0, ...windows)));
+  return allPages(tenantId, and(isReal, leadIn))
+    .then((pages) => comparePolicies(actor, draft, pages, watcher, from))
     .finally(() => count(-1));
 }

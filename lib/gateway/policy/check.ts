@@ -2,12 +2,12 @@ import { type Actor, requireScope } from '@/lib/auth/actor';
 import { readPolicyText } from '@/lib/engine/policy-files/tenant';
 import type { Policy } from '@/lib/policy/document';
 import type { PolicyIssue } from '@/lib/policy/issues';
-import { warningsOf } from '@/lib/policy/warnings';
+import { typingFaultsOf, warningsOf } from '@/lib/policy/warnings';
 import type { PolicyCheck } from '@/lib/wire/policy';
 import { unseenFields } from './recent-calls';
 
 export async function allWarnings(tenantId: string, policy: Policy): Promise<PolicyIssue[]> {
-  return [...warningsOf(policy), ...(await unseenFields(tenantId, policy))];
+  return [...typingFaultsOf(policy), ...warningsOf(policy), ...(await unseenFields(tenantId, policy))];
 }
 
 export async function checkPolicyText(actor: Actor, text: string): Promise<PolicyCheck> {

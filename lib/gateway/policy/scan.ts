@@ -21,6 +21,7 @@ const COLUMNS = {
   id: requests.id,
   seq: requests.seq,
   status: requests.status,
+  created_at: requests.created_at,
   decision: requests.decision,
   policy_version: requests.policy_version,
   engine_version: requests.engine_version,

@@ -9,10 +9,11 @@ const isLiteral = (text: string) => !text.includes('*');
 const endingOf = (name: string) => /\.[^.*]+$/.exec(name)?.[0];
 
 function commandKeys(pattern: string): string[] | undefined {
-  const [program = '*'] = wordsOf(pattern);
-  return isLiteral(program) && !/[|;>&]/.test(pattern)
-    ? [`program ${baseName(program).toLowerCase()}`]
-    : undefined;
+  const [program = '*', ...words] = wordsOf(pattern.toLowerCase());
+  if (!isLiteral(program) || /[|;>&]/.test(pattern)) return undefined;
+  // Many rules share a program, so a plain word of the pattern narrows them further.
+  const word = words.findLast((each) => /^\w[\w./:-]*$/.test(each));
+  return [`program ${baseName(program)} ${word ?? ''}`];
 }
 
 function pathKeys(glob: string): string[] | undefined {
@@ -44,8 +45,11 @@ function keysOfRule(rule: Rule): string[] {
 function keysOfSubject(subject: Subject): Set<string> {
   const keys = new Set([ALWAYS, `agent ${subject.agent.toLowerCase()}`]);
   for (const tool of toolNames(subject, false)) keys.add(`tool ${tool.toLowerCase()}`);
-  for (const { program } of subject.reading?.invocations ?? [])
-    keys.add(`program ${baseName(program).toLowerCase()}`);
+  for (const { program, args } of subject.reading?.invocations ?? []) {
+    const name = baseName(program).toLowerCase();
+    for (const word of ['', ...args.join(' ').toLowerCase().split(/[\s=]/)])
+      keys.add(`program ${name} ${word}`);
+  }
   const { workspace, home = '' } = foldersOf(subject);
   const roots = segmentsOf(`${workspace}/${home}`.toLowerCase());
   for (const { path, type } of subject.reading?.effects ?? []) {

@@ -149,7 +149,16 @@ it('leaves no rule that matches out of the index', () => {
     './src',
     '../other/a',
   ];
-  const commands = ['rm *', '/bin/RM -rf', 'r* src', 'cat * | sh', '"touch" *'];
+  const commands = [
+    'rm *',
+    '/bin/RM -rf',
+    'r* src',
+    'cat * | sh',
+    '"touch" *',
+    'rm -rf src',
+    'touch src/a',
+    'cat * /etc',
+  ];
   const conditions = [
     ...globs.map((path) => ({ path })),
     ...commands.map((command) => ({ command })),

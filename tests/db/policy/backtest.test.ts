@@ -73,6 +73,15 @@ describe('the back-test', () => {
     expect((await backtest(tenant, { rules: [rule] })).changes.map((change) => change.request_id)).toEqual([
       ids[2],
     ]);
+
+    const since = (await tenant.admin.get(`/v1/requests/${ids[2]}`)).created_at;
+    const weekly = { ...rule, daily_total: undefined, total: { field: 'amount', within: '7d', over: 100 } };
+    expect(
+      await tenant.admin.post('/v1/policy/backtest', { document: { rules: [weekly] }, since }),
+    ).toMatchObject({
+      judged: 1,
+      changed: 1,
+    });
   });
 
   it('covers every page, skips what was erased, keeps to its tenant and streams progress', async () => {
