@@ -32,7 +32,12 @@ export default defineConfig({
       },
       {
         ...shared,
-        test: { name: 'clients', include: ['tests/clients/**/*.test.ts'], fileParallelism: false },
+        test: {
+          name: 'clients',
+          include: ['tests/clients/**/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 180_000,
+        },
       },
       {
         ...shared,

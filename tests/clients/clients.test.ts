@@ -94,10 +94,16 @@ describe.each(Object.keys(HOOK_FILES))('%s', (client) => {
     expect(machine.has('held')).toBe(true);
   });
 
-  it('runs nothing when the hook cannot start', async () => {
+  it.each([
+    ['cannot start', '/gone/node'],
+    ['crashes', '/bin/false'],
+  ])('runs nothing when the hook %s', async (_what, program) => {
     const { machine } = await connected(client);
     const path = HOOK_FILES[client];
-    machine.write(path, machine.read(path).replaceAll(process.execPath, '/gone/node'));
+    machine.write(
+      path,
+      machine.read(path).replace(/^.* hook pre .*$/gm, (line) => line.replaceAll(process.execPath, program)),
+    );
     const { results } = await runTurn(client, machine, ['touch marker']);
     expect(results[0]).toMatch(['claude', 'codex'].includes(client) ? /PreToolUse/ : /hook/i);
     expect(machine.has('marker')).toBe(false);

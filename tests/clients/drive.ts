@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { startScriptedModel } from './model';
 
 export const PROMPT = 'Create the marker file.';
@@ -192,8 +192,15 @@ export async function startClaudeInTerminal(machine, command, mode = 'manual') {
       encoding: 'utf8',
     });
   tmux(...'new-session -d -x 120 -y 35'.split(' '), programOf('claude'), '--permission-mode', mode, PROMPT);
-  onTestFinished(() => void tmux('kill-server'));
-  return { screen: () => tmux('capture-pane', '-p'), press: (...keys) => tmux('send-keys', ...keys) };
+  const screen = () => tmux('capture-pane', '-p');
+  const pid = Number(tmux('display-message', '-p', '#{pane_pid}'));
+  onTestFinished(async () => {
+    // Its hooks outlive it, and would write into the folder while that is removed.
+    const isIdle = () => screen().includes('Done.') && !screen().includes('esc to interrupt');
+    await vi.waitUntil(isIdle, { timeout: 8_000, interval: 200 }).catch(() => undefined);
+    process.kill(pid, 'SIGKILL');
+  });
+  return { screen, press: (...keys) => tmux('send-keys', ...keys) };
 }
 
 /** The hooks that Codex itself finds for the project, each with its `key`, `currentHash` and `trustStatus`. */

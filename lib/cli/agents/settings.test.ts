@@ -71,6 +71,7 @@ it("keeps a file's link, permissions, indentation and line ends", () => {
 
 it.each([
   ['{\n  "a": 1\n  "b": 2\n}', /bad\.json:3 is not valid JSON/],
+  ['{\n  // Mine\n}', /bad\.json:2 has a comment/],
   ['[]', /must be an object/],
   ['{"hooks": {"Stop": {}}}', /a list for each event/],
 ])('refuses settings that it cannot keep: %j', (text, message) => {

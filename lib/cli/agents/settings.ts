@@ -135,6 +135,8 @@ export function readSettings(path: string): Settings {
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split('\n').length;
+    if (printParseErrorCode(error.error) === 'InvalidCommentToken')
+      throw new Error(`${path}:${line} has a comment, which Doorward cannot keep. Take it out first.`);
     throw new Error(
       `${path}:${line} is not valid JSON (${printParseErrorCode(error.error)}). Mend it first.`,
     );
