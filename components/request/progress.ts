@@ -51,6 +51,7 @@ export function standingOf(request: GateRequest): string {
       if (isApproved(request)) return 'Expired, approved but never used';
       return approved ? 'Expired, too few people approved' : 'Expired, nobody answered';
     case 'withdrawn':
+      if (request.handed_to_terminal) return 'Left to the terminal';
       return request.withdrawn_for ? WITHDRAWALS[request.withdrawn_for] : 'Withdrawn by the agent';
     case 'blocked':
       return 'Blocked by policy';
@@ -83,7 +84,8 @@ function outcomeSteps({ status, outcome }: GateRequest): Step[] {
     return status === 'redeemed'
       ? [{ label: 'No outcome reported yet', tone: 'neutral', pending: true }]
       : [];
-  const { ok, exit_code, summary, at } = outcome;
+  const { ok, ran, exit_code, summary, at } = outcome;
+  if (ran === false) return [{ label: 'Did not run', tone: 'neutral', at, note: summary }];
   const exit = exit_code === undefined ? '' : `, exit ${exit_code}`;
   return [{ label: `${ok ? 'Succeeded' : 'Failed'}${exit}`, tone: ok ? 'ok' : 'danger', at, note: summary }];
 }

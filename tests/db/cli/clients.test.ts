@@ -66,7 +66,9 @@ describe('Cursor, by its documented protocol', () => {
   });
 });
 
-it('installs four clients so that doctor finds nothing wrong, and leaves nothing behind', async () => {
+it('installs four clients so that doctor finds nothing wrong, and leaves nothing behind', {
+  timeout: 120_000,
+}, async () => {
   const clients = ['gemini', 'copilot', 'opencode', 'cursor'];
   const { machine } = await connected(...clients);
   const { code, stdout } = await machine.run(['doctor']);

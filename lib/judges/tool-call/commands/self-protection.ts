@@ -6,7 +6,8 @@ import { type Scene, spoken } from './scene';
 const OWN_SECRET = /\b(?:DOORWARD_(?:TOKEN|SECRET|ADMIN_\w+)|LS_WEB_TOKEN)\b/;
 const OWN_SERVER = /^(?:\S*\/)?doorward(?:$|[ .-])|(?:^|:)8787(?:\/tcp)?$/i;
 /** Variables that give a coding agent another server, or settings that have no hooks. */
-const MOVES_HOOKS = /^(?:DOORWARD_|(?:CLAUDE_CONFIG_DIR|CODEX_HOME|GOOSE_PATH_ROOT)$)/;
+const MOVES_HOOKS =
+  /^(?:DOORWARD_|(?:CLAUDE_CONFIG_DIR|CODEX_HOME|GOOSE_PATH_ROOT|GEMINI_CLI_(?:HOME|SYSTEM_SETTINGS_PATH)|COPILOT_HOME|OPENCODE_PURE)$)/;
 const CONTROLS =
   'uninstall-hooks install-hooks connect login logout hook backup restore reset-password rotate-key demo uninstall';
 const ONLY_NAMES =
@@ -45,10 +46,10 @@ export function protectSelf(scene: Scene): void {
     args.some((arg) => listed('uninstall remove rm un unlink', arg))
   ) {
     scene.flag('integrity.switch-off', 'Uninstalls Doorward');
-  } else if (listed('claude codex goose', program)) {
+  } else if (listed('claude codex gemini copilot opencode cursor-agent goose', program)) {
     const unhooked = args.some(
       (arg, i) =>
-        /disableAllHooks|^--bare$|^--setting-sources|hooks=false$/.test(arg) ||
+        /disableAllHooks|^--(?:bare|pure)$|^--setting-sources|hooks=false$/.test(arg) ||
         (args[i - 1] === '--disable' && arg.endsWith('hooks')),
     );
     if (unhooked || [...command.env.keys()].some((name) => MOVES_HOOKS.test(name)))
