@@ -44,6 +44,20 @@ describe.each(Object.keys(HOOK_FILES))('%s', (client) => {
     expect((await agent.requests()).map(({ status }) => status)).toEqual(['redeemed', 'denied', 'blocked']);
   });
 
+  it('goes on waiting when the resident helper is killed in a hold', async () => {
+    const { agent, machine } = await connected(client);
+    const helper = await machine.startHelper();
+    const turn = await startTurn(client, machine, ['touch held']);
+    const held = await agent.held();
+    process.kill(helper, 'SIGKILL');
+    await sleep(1_000);
+    expect(machine.has('held')).toBe(false);
+    await agent.approve(held);
+    await turn.ended;
+    expect(machine.has('held')).toBe(true);
+    expect(await agent.requests()).toMatchObject([{ status: 'redeemed' }]);
+  });
+
   it('runs a harmless command at once, and reports its goal and each exit code', async () => {
     const { agent, machine } = await connected(client);
     mkdirSync(join(machine.project, 'folder'));
