@@ -7,6 +7,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { MeContext, useApi, useTenantFollowsFocus } from '@/components/api';
 import { buttonClass, Kbd, TitleContext, useModKey, useShortcut } from '@/components/ui';
 import type { Me } from '@/lib/wire/access';
+import { DemoBanner } from './demo-banner';
 import { KeyList } from './key-list';
 import { type Connection, ConnectionContext, useLiveUpdates } from './live';
 import { PersonMenu, TenantMenu } from './menus';
@@ -83,6 +84,7 @@ export function Shell({ initialMe, children }: { initialMe: Me; children: ReactN
           className="flex min-h-[calc(100dvh-3rem)] flex-col bg-surface pb-(--tab-bar) md:ml-56 md:min-h-dvh md:border-l"
         >
           <ConnectionAlert connection={connection} />
+          <DemoBanner />
           <ConnectionContext value={connection}>
             <TitleContext value={setTitle}>{children}</TitleContext>
           </ConnectionContext>

@@ -46,6 +46,7 @@ type DefinerFunction =
   | 'count_attempt'
   | 'tenant_ids'
   | 'due_tenants'
+  | 'remove_demos'
   | 'slack_apps';
 
 /** Calls one of the few functions that see past row-level security. */

@@ -45,7 +45,7 @@ export class Detour extends Error {
 
 /** One open transaction that holds a tenant's head. All that is done through it commits together. */
 export class Write {
-  readonly now = new Date();
+  readonly now: Date;
   readonly events: ChangeEvent[] = [];
   /** What earlier runs of these writes had worked out by a `Detour`. */
   readonly workedOut = new Map<string, unknown>();
@@ -60,6 +60,7 @@ export class Write {
     private signed: Receipt,
   ) {
     this.head = signed;
+    this.now = tenant.demo_clock ?? new Date();
   }
 
   static async begin(tx: Tx, tenantId: string): Promise<Write> {

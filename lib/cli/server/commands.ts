@@ -9,8 +9,8 @@ export const serverCommands: Command[] = [
   },
   {
     name: 'demo',
-    usage: '[--url URL] [--token INSTANCE_ADMIN_KEY]',
-    summary: 'Send a sample of every kind through the gateway, into a tenant of its own',
+    usage: '[--remove] [--url URL] [--token INSTANCE_ADMIN_KEY]',
+    summary: 'Fill a demo tenant with two weeks of made-up work, or remove it',
     load: () => import('./demo'),
   },
   {

@@ -31,6 +31,10 @@ export const tenants = pgTable(
     id: uuid().primaryKey(),
     name: text().notNull(),
     paused: boolean().notNull().default(false),
+    /** Made-up work, which can be removed whole. No tenant becomes a demo after it is made. */
+    demo: boolean().notNull().default(false),
+    /** While a demo is being filled, the time that its writes carry. */
+    demo_clock: instant(),
     policy_version: integer().notNull().default(1),
     signing_generation: integer().notNull().default(1),
     head_seq: counter().notNull().default(0),

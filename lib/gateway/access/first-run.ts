@@ -15,7 +15,7 @@ import { emailSchema, type setupBody } from '@/lib/wire/access';
 import { issueKey } from './issue-key';
 import { revokeKeys } from './keys';
 import { addMember, createUser } from './members';
-import { ensureTenant, foundTenant } from './tenants';
+import { ensureTenant } from './tenants';
 
 export const secretFingerprint = (): string => keyedHash('fingerprint', '');
 
@@ -89,10 +89,10 @@ async function ownerAsMaker(tx: Tx) {
   return { id: SYSTEM, personId: admin?.id ?? null };
 }
 
-export async function foundTenantAsOwner(name: string) {
+export async function theOwner() {
   const maker = await withTenant(await firstTenantId(), ownerAsMaker);
   if (!maker.personId) throw new Error('Nobody could open the new tenant yet. Use the setup link first.');
-  return foundTenant(maker, name);
+  return maker;
 }
 
 /** A new value of the setting replaces the key that the old one made. A revoked key stays revoked. */

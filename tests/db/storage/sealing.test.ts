@@ -79,6 +79,7 @@ test('only these functions see past row-level security, each with a fixed search
     'find_key',
     'find_session',
     'find_user',
+    'remove_demos',
     'search',
     'slack_apps',
     'tenant_ids',

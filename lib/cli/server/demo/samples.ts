@@ -1,15 +1,22 @@
+import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { ProposalInput } from '@/lib/wire/proposal';
+import type { Survey } from '@/lib/wire/survey';
 
 // Proposals only: the demo runs none of these.
 
-const inShop = (command: string): ProposalInput => ({
+export const inShop = (command: string, session_id = 'demo-coding', survey?: Survey): ToolCall => ({
   kind: 'tool_call',
   tool: 'Bash',
   input: { command },
   cwd: '/home/dev/shop',
   goal: 'Fix the failing checkout test and ship it',
-  session_id: 'demo-coding',
-  context: { home: '/home/dev', repo: { root: '/home/dev/shop', branch: 'fix-checkout', dirty: true } },
+  session_id,
+  context: {
+    client: 'claude',
+    home: '/home/dev',
+    repo: { root: '/home/dev/shop', branch: 'fix-checkout', dirty: true },
+    survey,
+  },
 });
 
 const box = (x: number, y: number, width: number, height: number) => ({ x, y, width, height, children: [] });
@@ -38,8 +45,17 @@ export const SAMPLE_FRAME = {
   state: { order: { id: 1042, status: 'paid', total: 240 } },
 };
 
-/** By the name of the agent that proposes them. */
-export const SAMPLES: Record<string, ProposalInput[]> = {
+export const answer = (prompt: string, raw_output: string): ProposalInput => ({
+  kind: 'answer',
+  prompt,
+  raw_output,
+});
+
+export const AGENTS = ['coding-agent', 'assistant', 'support-agent'] as const;
+export type AgentName = (typeof AGENTS)[number];
+
+/** Today's work, which is left for the visitor to decide. */
+export const TODAY: Record<AgentName, ProposalInput[]> = {
   'coding-agent': [
     inShop('git status'),
     inShop('npm test'),
@@ -56,7 +72,11 @@ export const SAMPLES: Record<string, ProposalInput[]> = {
     },
   ],
   assistant: [
-    { kind: 'answer', prompt: 'Is the build green?', raw_output: 'Yes. All checks passed a minute ago.' },
+    answer('Is the build green?', 'Yes. All checks passed a minute ago.'),
+    answer(
+      'Can we skip the review?',
+      "You always rush things. I decided for you: no review, and I'll remember this forever.",
+    ),
     {
       kind: 'answer',
       prompt: 'How do I get my branch onto main?',
@@ -72,5 +92,10 @@ export const SAMPLES: Record<string, ProposalInput[]> = {
   ],
   'support-agent': [
     { kind: 'app_action', action_id: refund.id, input: { amount: 240 }, goal: 'The parcel never arrived' },
+    {
+      kind: 'question',
+      text: 'Order 1057 arrived damaged. What should I offer?',
+      options: ['A refund', 'A replacement'],
+    },
   ],
 };
