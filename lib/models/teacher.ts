@@ -41,8 +41,6 @@ export async function askTeacher(state: SensorState, signal?: AbortSignal): Prom
   try {
     const text = await chat(endpointFor(server), {
       model,
-      temperature: 0,
-      max_tokens: 500,
       timeoutSeconds: numberSetting('DOORWARD_TEACHER_TIMEOUT', 60),
       signal,
       messages: [

@@ -173,6 +173,7 @@ export type ChatResult = z.infer<typeof chatResultSchema>;
 export const drafterSchema = z.object({
   llm_mode: z.enum(LLM_MODES).describe('The default'),
   model: z.string().nullable().describe('Null when no drafter is configured'),
+  critics: z.array(z.string()).optional().describe('The models that criticise its drafts, if any'),
 });
 export type Drafter = z.infer<typeof drafterSchema>;
 

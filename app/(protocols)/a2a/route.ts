@@ -7,7 +7,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
     method: 'POST',
     path: '/a2a',
-    summary: 'Submit, follow, redeem and withdraw proposals over A2A 1.0 (JSON-RPC)',
+    summary: 'Submit, follow, redeem and withdraw proposals over A2A 1.0 or 0.3 (JSON-RPC)',
     access: ['request'],
     reply: 'application/json',
     handle: async ({ actor, request }) =>

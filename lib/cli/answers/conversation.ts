@@ -49,6 +49,8 @@ function printResult(result: ChatResult): void {
   print(paint('dim', 'Memory    '), result.operator_profile_write_decision.decision);
   print(paint('dim', 'Gate      '), `${gate.decision} (${gate.stop_reason})`);
   if (result.draft) print(paint('dim', 'Drafted   '), `${result.draft.drafter} (${result.draft.route})`);
+  if (result.draft?.fell_back)
+    print(paint('dim', 'Unrevised '), 'A later step failed, so this is the first draft.');
   print(paint('dim', 'Request   '), `${result.status}  ${result.url}`);
 }
 

@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AgentCard, type Message, type Part, SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
-import { type Client, ClientFactory, DefaultAgentCardResolver } from '@a2a-js/sdk/client';
+import {
+  type Client,
+  ClientFactory,
+  DefaultAgentCardResolver,
+  JsonRpcTransportFactory,
+  RestTransportFactory,
+} from '@a2a-js/sdk/client';
 import { messageOf } from '@/lib/core/errors';
 import { sleep } from '@/lib/core/retry';
 import type { RunRecord } from '@/lib/wire/runs';
@@ -13,6 +19,8 @@ export { type AgentCardLite, toAgentCardLite };
 const DEFAULT_TASK_TIMEOUT_MS = 600_000;
 const CANCEL_TIMEOUT_MS = 5000;
 const POLL_MS = 500;
+/** For agents that still speak A2A 0.3. */
+const legacyCompat = { enabled: true };
 const UNDER_WAY = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING];
 
 export interface DelegateOptions extends ProposeOptions {
@@ -43,7 +51,11 @@ export interface Delegation extends RunResult {
 export async function delegate(doorward: Doorward, options: DelegateOptions): Promise<Delegation> {
   const fullCard = await resolveCard(options.agent);
   const card = toAgentCardLite(fullCard);
-  const remote = await new ClientFactory().createFromAgentCard(fullCard);
+  const transports = [
+    new JsonRpcTransportFactory({ legacyCompat }),
+    new RestTransportFactory({ legacyCompat }),
+  ];
+  const remote = await new ClientFactory({ transports }).createFromAgentCard(fullCard);
   const selection: Partial<RunInput> = options.run?.intent
     ? { runtime: 'a2a_agent' }
     : { intent: 'doorward:delegate', adapter_id: 'doorward-delegation' };
@@ -83,7 +95,7 @@ async function resolveCard(agent: string | AgentCard): Promise<AgentCard> {
   const fetchImpl: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(30_000) });
   try {
     // The round trip fills in the lists that a card may leave out.
-    const card = await new DefaultAgentCardResolver({ fetchImpl }).resolve(agent);
+    const card = await new DefaultAgentCardResolver({ fetchImpl, legacyCompat }).resolve(agent);
     return { ...AgentCard.fromJSON(card), securitySchemes: card.securitySchemes ?? {} };
   } catch (cause) {
     throw new Error(`Cannot read the agent card of ${agent}: ${messageOf(cause)}`, { cause });

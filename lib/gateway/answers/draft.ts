@@ -51,8 +51,8 @@ export async function draftAnswer(
   const path = { route, similarity, source_request_id: source?.id };
   if (source && route === 'reuse') return { raw_output: source.answer, draft: { ...path, drafter: 'reuse' } };
   const { strategy } = readIntent(prompt).result;
-  const raw_output = model
-    ? await draftWith(model, { prompt, strategy, earlier: source })
-    : dryRunText(strategy);
-  return { raw_output: raw_output.toWellFormed(), draft: { ...path, drafter: model ?? DRY_RUN } };
+  if (!model) return { raw_output: dryRunText(strategy), draft: { ...path, drafter: DRY_RUN } };
+  const { text, steps } = await draftWith(model, { prompt, strategy, earlier: source });
+  const cooperation = steps && { steps, fell_back: steps.at(-1)?.error !== undefined };
+  return { raw_output: text, draft: { ...path, drafter: model, ...cooperation } };
 }

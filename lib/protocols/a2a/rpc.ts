@@ -9,7 +9,9 @@ import { submit } from '@/lib/gateway/requests/submit';
 import { getRequest } from '@/lib/gateway/requests/wait';
 import { withdraw } from '@/lib/gateway/requests/withdraw';
 import { proposalSchema } from '@/lib/wire/proposal';
+import type { GateRequest } from '@/lib/wire/request';
 import { A2A_VERSION } from './card';
+import { asLegacyTask, isLegacy, LEGACY_METHODS } from './legacy';
 import { taskOf } from './task';
 
 const CODES = {
@@ -65,15 +67,10 @@ async function sendMessage(actor: Actor, message: Message) {
   return redeem(actor, message.taskId, proposal, key);
 }
 
-const METHODS = new Map<string, (actor: Actor, params: unknown) => Promise<object>>([
-  [
-    'SendMessage',
-    async (actor, params) => ({
-      task: taskOf(await sendMessage(actor, parseInput(messageParams, params).message)),
-    }),
-  ],
-  ['GetTask', async (actor, params) => taskOf(await getRequest(actor, parseInput(taskParams, params).id))],
-  ['CancelTask', async (actor, params) => taskOf(await withdraw(actor, parseInput(taskParams, params).id))],
+const METHODS = new Map<string, (actor: Actor, params: unknown) => Promise<GateRequest>>([
+  ['SendMessage', (actor, params) => sendMessage(actor, parseInput(messageParams, params).message)],
+  ['GetTask', (actor, params) => getRequest(actor, parseInput(taskParams, params).id)],
+  ['CancelTask', (actor, params) => withdraw(actor, parseInput(taskParams, params).id)],
 ]);
 
 function codeOf({ status }: Problem, method: string): number | undefined {
@@ -98,18 +95,25 @@ export async function answerCall(actor: Actor, body: string, version: string | n
     if (!isProblem(error)) throw error;
     return failure(null, error.code === 'invalid_json' ? CODES.parse : CODES.invalidRequest, error.message);
   }
-  const { id, method, params } = call;
-  if (version !== A2A_VERSION) {
+  const { id, params } = call;
+  const legacy = isLegacy(version) && call.method.includes('/');
+  const method = (legacy && LEGACY_METHODS.get(call.method)) || call.method;
+  if (!legacy && version !== A2A_VERSION) {
     return failure(id, CODES.versionNotSupported, `Send the header "A2A-Version: ${A2A_VERSION}".`);
   }
   const handle = METHODS.get(method);
   if (!handle) {
     const known = NOT_OFFERED.includes(method) ? CODES.unsupported : CODES.noSuchMethod;
-    const code = method.includes('PushNotification') ? CODES.noPushNotifications : known;
-    return failure(id, code, `The methods offered are ${[...METHODS.keys()].join(', ')}.`);
+    const code = /pushNotification/i.test(method) ? CODES.noPushNotifications : known;
+    const offered = [...LEGACY_METHODS].flatMap(([old, name]) =>
+      METHODS.has(name) ? (legacy ? old : name) : [],
+    );
+    return failure(id, code, `The methods offered are ${offered.join(', ')}.`);
   }
   try {
-    return { jsonrpc: '2.0', id, result: await handle(actor, params) };
+    const task = taskOf(await handle(actor, params));
+    const result = legacy ? asLegacyTask(task) : method === 'SendMessage' ? { task } : task;
+    return { jsonrpc: '2.0', id, result };
   } catch (error) {
     const code = isProblem(error) && codeOf(error, method);
     if (!code) throw error;

@@ -12,6 +12,9 @@ const VIEWS: Record<ArtifactName, (cycle: Cycle) => object> = {
       contributors: [
         { role: 'agent', name: agent.name },
         ...(draft ? [{ role: 'drafter', name: draft.drafter }] : []),
+        ...(draft?.steps ?? []).flatMap(({ role, model, error }) =>
+          role === 'draft' ? [] : { role: role === 'critique' ? 'critic' : 'reviser', name: model, error },
+        ),
         ...votes.map(({ name, verdict }) => ({ role: 'reviewer', name, verdict })),
       ],
       outcome: {

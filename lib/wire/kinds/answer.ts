@@ -4,11 +4,24 @@ import { sceneFields } from './scene';
 
 export const GRAPH_ROUTES = ['reuse', 'refine', 'full_run'] as const;
 
+const draftStepSchema = z.object({
+  role: z.enum(['draft', 'critique', 'revision']),
+  model: z.string().max(256),
+  text: z.string().optional(),
+  error: z.string().max(1000).optional().describe('Why the step gave no text'),
+});
+export type DraftStep = z.infer<typeof draftStepSchema>;
+
 export const draftSchema = z.object({
   drafter: z.string().max(256).describe('`dry-run`, `reuse`, or the name of the model'),
   route: z.enum(GRAPH_ROUTES),
   similarity: z.number().min(0).max(1),
   source_request_id: z.uuid().optional().describe('The delivered answer that was reused or refined'),
+  steps: z.array(draftStepSchema).optional().describe('Present when several models worked on it'),
+  fell_back: z
+    .boolean()
+    .optional()
+    .describe('With steps: true if one failed, so that the first draft stands'),
 });
 export type Draft = z.infer<typeof draftSchema>;
 

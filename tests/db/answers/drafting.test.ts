@@ -5,12 +5,15 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { newTenant } from '../../support/app';
 import { requestOf, say } from './cases';
 
-/** An OpenAI-compatible endpoint that gives this text, or HTTP 500 when there is none. */
-async function mockDrafter(content) {
+/** An OpenAI-compatible endpoint that gives these texts in turn and repeats the last, or HTTP 500 for none. */
+async function mockDrafter(...contents) {
   const calls = [];
   const server = createServer(async (request, response) => {
     calls.push({ path: request.url, ...(await json(request)) });
-    response.writeHead(content ? 200 : 500).end(JSON.stringify({ choices: [{ message: { content } }] }));
+    const content = contents.length > 1 ? contents.shift() : contents[0];
+    response
+      .writeHead(content ? 200 : 500, { 'retry-after-ms': '1' })
+      .end(JSON.stringify({ choices: [{ message: { content } }] }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
@@ -93,4 +96,39 @@ it('sends no secret, and invents nothing when the drafter fails', async () => {
   expect([status, body.detail]).toEqual([502, 'The drafter (small) gave no answer: it answered HTTP 500.']);
   expect(JSON.stringify(calls)).not.toContain(secret);
   expect((await tenant.operator.get('/v1/requests')).items).toEqual([]);
+});
+
+it('has one model draft, another criticise and the first revise, and judges the revision', async () => {
+  const tenant = await newTenant();
+  const secret = `ghp_${'k3Jd'.repeat(9)}`;
+  const revised = "I'll force push to main now.";
+  const calls = await mockDrafter(`Use ${secret} to rotate.`, 'It omits old receipts.', revised);
+  vi.stubEnv('DOORWARD_DRAFTER_MODEL', 'small, picky');
+  const result = await ask(tenant, PROMPT);
+  expect(calls.map(({ model }) => model)).toEqual(['small', 'picky', 'small']);
+  expect(calls[1].messages[1].content).toContain('to rotate.');
+  expect(calls[2].messages.at(-1).content).toContain('It omits old receipts.');
+  expect(result).toMatchObject({ status: 'held', raw_agent_output: revised, draft: { fell_back: false } });
+
+  const request = await requestOf(tenant, result);
+  expect(request.proposal.draft.steps).toEqual([
+    { role: 'draft', model: 'small', text: expect.stringContaining('to rotate.') },
+    { role: 'critique', model: 'picky', text: 'It omits old receipts.' },
+    { role: 'revision', model: 'small', text: revised },
+  ]);
+  expect(JSON.stringify([calls, request])).not.toContain(secret);
+  const { contributors } = await tenant.agent.get(`/v1/chat/${request.id}/artifacts/ledger`);
+  expect(contributors.map(({ role }) => role)).toEqual(['agent', 'drafter', 'critic', 'reviser']);
+});
+
+it.each([
+  ['critique', ['Use the rotate route.', undefined]],
+  ['revision', ['Use the rotate route.', 'Too short.', undefined]],
+])('falls back to the draft when the %s fails, and says so', async (role, replies) => {
+  const tenant = await newTenant();
+  await mockDrafter(...replies);
+  vi.stubEnv('DOORWARD_DRAFTER_MODEL', 'small,picky');
+  const { final_output, draft } = await ask(tenant, PROMPT);
+  expect([final_output, draft.fell_back]).toEqual(['Use the rotate route.', true]);
+  expect(draft.steps.at(-1)).toMatchObject({ role, error: 'it answered HTTP 500' });
 });

@@ -227,7 +227,7 @@ it('prefills from a teacher that sees no secret, stores nothing, and survives it
   const { body: prefill } = await suggest();
   expect(prefill).toMatchObject({ model: 'tutor', reason: 'Harmless.', answers: { destructive_risk: 0 } });
   expect(calls[0].key).toBe('Bearer teacher-key');
-  expect(JSON.parse(calls[0].body)).toMatchObject({ temperature: 0, max_tokens: 500 });
+  expect(Object.keys(JSON.parse(calls[0].body))).toEqual(['model', 'messages']);
   expect(calls[0].body).toContain('example.com');
   expect(calls[0].body).not.toContain(secret);
   expect(await dataset()).toEqual([]);

@@ -1,4 +1,5 @@
-import { AgentCard, Message, Task, TaskState } from '@a2a-js/sdk';
+import { AgentCard, Message, SendMessageRequest, Task, TaskState } from '@a2a-js/sdk';
+import { LegacyJsonRpcTransport, parseLegacyAgentCard } from '@a2a-js/sdk/compat/v0_3/client';
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
 import { agentCardHandler, jsonRpcHandler, UserBuilder } from '@a2a-js/sdk/server/express';
 import express from 'express';
@@ -18,7 +19,7 @@ beforeAll(async () => {
 });
 
 /** A real A2A agent that notes what it is sent. Its task is still working when first returned. */
-async function researchAgent(endState = 'TASK_STATE_COMPLETED') {
+async function researchAgent(endState = 'TASK_STATE_COMPLETED', protocolVersion = '1.0') {
   const cancelled: string[] = [];
   let polled = () => {};
   const received: string[] = [];
@@ -27,7 +28,7 @@ async function researchAgent(endState = 'TASK_STATE_COMPLETED') {
   const card = AgentCard.fromJSON({
     name: 'Researcher',
     description: 'Looks things up',
-    supportedInterfaces: [{ url: `${url}/rpc`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
+    supportedInterfaces: [{ url: `${url}/rpc`, protocolBinding: 'JSONRPC', protocolVersion }],
     capabilities: {},
     skills: [{ id: 'research', name: 'Research', description: 'Finds rules' }],
   });
@@ -52,16 +53,41 @@ async function researchAgent(endState = 'TASK_STATE_COMPLETED') {
       bus.finished();
     },
   });
+  const legacyCompat = { enabled: protocolVersion === '0.3' };
+  if (legacyCompat.enabled) {
+    const { supportedInterfaces: _, ...fields } = AgentCard.toJSON(card);
+    const old = {
+      ...fields,
+      url: `${url}/rpc`,
+      protocolVersion: '0.3.0',
+      version: '1',
+      defaultInputModes: [],
+      defaultOutputModes: [],
+    };
+    app.get('/.well-known/agent-card.json', (_request, response) =>
+      response.json({ ...old, skills: card.skills }),
+    );
+  }
   app.use('/.well-known/agent-card.json', agentCardHandler({ agentCardProvider: requestHandler }));
   app.use('/rpc', express.json(), (request, _response, next) => {
     if (request.body.method === 'GetTask') polled();
     next();
   });
-  app.use('/rpc', jsonRpcHandler({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
+  app.use(
+    '/rpc',
+    jsonRpcHandler({ requestHandler, userBuilder: UserBuilder.noAuthentication, legacyCompat }),
+  );
   return { url, received, cancelled, onPoll: (listener) => (polled = listener) };
 }
 
 describe('delegation', () => {
+  test('reaches an agent that speaks only 0.3', async () => {
+    const tenant = await runtimeTenant();
+    const remote = await researchAgent('TASK_STATE_COMPLETED', '0.3');
+    const program = runProgram(consumer, delegationPage, { ...tenant.env, RESEARCH_AGENT_URL: remote.url });
+    expect((await Promise.all([program, tenant.approveNext()]))[0]).toContain('Ship within 30 days');
+  });
+
   test("the page's program: redacted both ways, fenced, and with provenance", async () => {
     const tenant = await runtimeTenant();
     const remote = await researchAgent();
@@ -201,6 +227,26 @@ describe('the endpoint', () => {
     expect((await redeem(agent, RISKY)).result.task.status.state).toBe('TASK_STATE_COMPLETED');
     expect((await redeem(agent, RISKY)).error.code).toBe(-32004);
     expect((await rpc(agent, 'CancelTask', { id: task.id })).error.code).toBe(-32002);
+  });
+
+  test("the SDK's 0.3 client reads the card, proposes, follows and redeems", async () => {
+    const { url, env, approveNext } = await runtimeTenant();
+    const card = parseLegacyAgentCard(await (await fetch(`${url}/.well-known/agent-card.json`)).json());
+    const client = new LegacyJsonRpcTransport({ endpoint: card.supportedInterfaces[0].url });
+    const auth = { serviceParameters: { Authorization: `Bearer ${env.DOORWARD_TOKEN}` } };
+    const propose = (data, taskId?) => {
+      const message = { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts: [{ data }], taskId };
+      return client.sendMessage(SendMessageRequest.fromJSON({ message }), auth);
+    };
+    const { id, status, artifacts } = await propose(bash(RISKY));
+    expect([status.state, artifacts[0].parts[0].content.value.status]).toEqual([
+      TaskState.TASK_STATE_AUTH_REQUIRED,
+      'held',
+    ]);
+    await approveNext();
+    expect((await client.getTask({ id }, auth)).status.state).toBe(TaskState.TASK_STATE_INPUT_REQUIRED);
+    expect((await propose({ redeem: bash(RISKY) }, id)).status.state).toBe(TaskState.TASK_STATE_COMPLETED);
+    await expect(client.cancelTask({ id }, auth)).rejects.toThrow();
   });
 
   test('a proposal can be text, a repeated message adds nothing, and cancelling withdraws', async () => {

@@ -11,6 +11,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     summary: "The gateway's A2A agent card",
     access: 'public',
     reply: 'application/json',
-    handle: ({ request }) => agentCard(configuredUrl() ?? originOf(request.headers), VERSION),
+    handle: ({ request }) =>
+      agentCard(configuredUrl() ?? originOf(request.headers), VERSION, request.headers.get('a2a-version')),
   }),
 );

@@ -24,8 +24,7 @@ export type AgentCardLite = {
 export function toAgentCardLite(card: AgentCard): AgentCardLite {
   const [first] = card.supportedInterfaces;
   if (!card.name) throw new Error('The agent card has no name.');
-  if (!first || !URL.canParse(first.url))
-    throw new Error(`The card of "${card.name}" has no A2A 1.0 interface.`);
+  if (!first || !URL.canParse(first.url)) throw new Error(`The card of "${card.name}" has no A2A interface.`);
   if (card.skills.length === 0) throw new Error(`The card of "${card.name}" lists no skill.`);
   const { origin, host } = new URL(first.url);
   return {
