@@ -9,7 +9,8 @@ import type { ChatResult } from '@/lib/wire/answers';
 import type { Draft } from '@/lib/wire/kinds/answer';
 import { concernsAt, deliveryLooks, FLAG_WORDS } from './words';
 
-function draftWords({ drafter, route }: Draft): string {
+function draftWords({ drafter, route, fell_back }: Draft): string {
+  if (fell_back) return `First draft by ${drafter}: a later step failed`;
   if (route === 'reuse') return 'Reused, and judged again';
   return drafter === 'dry-run'
     ? 'Dry run: no model wrote this'

@@ -1,16 +1,7 @@
 import type { ReactNode } from 'react';
+import { DraftSteps } from '@/components/answers/draft-steps';
 import { concernsAt } from '@/components/answers/words';
-import {
-  Fact,
-  Facts,
-  Field,
-  JsonView,
-  MarkedText,
-  Notice,
-  Textarea,
-  TextBlock,
-  TextDiff,
-} from '@/components/ui';
+import { Field, JsonView, MarkedText, Notice, Textarea, TextBlock, TextDiff } from '@/components/ui';
 import { isReleased, releasedTextOf, utteranceOf } from '@/lib/wire/answer-delivery';
 import { traceOf } from '@/lib/wire/answer-trace';
 import type { GateRequest } from '@/lib/wire/request';
@@ -58,11 +49,7 @@ export function AnswerView({ request }: { request: GateRequest }) {
           afterLabel={isReleased(request.status) ? 'Delivered' : 'Delivered if released'}
         />
       )}
-      {draft && (
-        <Facts>
-          <Fact label="Drafted by">{draft.drafter}</Fact>
-        </Facts>
-      )}
+      {draft && <DraftSteps draft={draft} />}
       {metadata && Object.keys(metadata).length > 0 && (
         <Labelled label="What the agent declares">
           <JsonView value={metadata} pointer={`${base}/metadata`} findings={request.findings} />

@@ -12,6 +12,13 @@ export interface ChatRequest extends Patience {
 /** Anthropic insists on a limit, and thinking counts against it. */
 const ANTHROPIC_MAX_TOKENS = 16_000;
 
+/** The SDK's defaults are newer than many gateways in front of the API. */
+const anthropicHeaders = (key: string) => ({
+  'anthropic-version': '2023-06-01',
+  'x-api-key': key,
+  authorization: null,
+});
+
 const CUT_OFF = 'its reply was cut off at the length limit';
 const REFUSED = 'it refused to answer';
 const UNFINISHED = new Map([
@@ -82,10 +89,11 @@ export async function chatWithAnthropic(
   const system = all.find(({ role }) => role === 'system')?.content;
   const messages = all.flatMap(({ role, content }) => (role === 'system' ? [] : [{ role, content }]));
   const reply = await callModel(endpoint, '/v1/messages', patience, (line, signal) =>
-    new Anthropic({ ...line, authToken: null }).messages.create(
-      { model, max_tokens: ANTHROPIC_MAX_TOKENS, system, messages },
-      { signal },
-    ),
+    new Anthropic({
+      ...line,
+      authToken: null,
+      defaultHeaders: anthropicHeaders(line.apiKey),
+    }).messages.create({ model, max_tokens: ANTHROPIC_MAX_TOKENS, system, messages }, { signal }),
   );
   const message = messageSchema.safeParse(reply).data;
   return wholeAnswer(message?.content, message?.stop_reason);

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -6,6 +5,7 @@ import { messageOf } from '@/lib/core/errors';
 import { sleep } from '@/lib/core/retry';
 import type { Collected, NewConnection } from '@/lib/wire/access';
 import { oneOf, parseCommand } from '../args';
+import { openInBrowser } from '../browser';
 import { serverUrl } from '../connection';
 import { callGateway, isGatewayError, persistently } from '../hook/gateway';
 import { paint, print, warn } from '../terminal';
@@ -21,17 +21,6 @@ function isOnThisMachine(client: Client): boolean {
   return [dirname(CODING_CLIENTS[client].hooksFile(process.env)), ...programs].some((path) =>
     existsSync(path),
   );
-}
-
-/** The address is printed too, so a failure here costs only a click. */
-function openInBrowser(address: string): void {
-  const [program, ...words] =
-    process.platform === 'win32'
-      ? (['rundll32', 'url.dll,FileProtocolHandler'] as const)
-      : ([process.platform === 'darwin' ? 'open' : 'xdg-open'] as const);
-  spawn(program, [...words, address], { stdio: 'ignore', detached: true })
-    .on('error', () => undefined)
-    .unref();
 }
 
 function begin(url: string): Promise<NewConnection> {

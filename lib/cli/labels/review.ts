@@ -1,20 +1,11 @@
-import { spawn } from 'node:child_process';
 import { createHttp } from '@/lib/client/sdk/http';
 import type { Desk } from '@/lib/wire/labels';
 import { oneOf, parseCommand } from '../args';
+import { openInBrowser } from '../browser';
 import { connectionFlags, connectionFrom, findConnection } from '../connection';
 import { UsageError } from '../errors';
 import { print } from '../terminal';
 import { reviewInTerminal } from './terminal-desk';
-
-/** Where there is no browser, the printed address is enough. */
-function openInBrowser(address: string): void {
-  const opener =
-    process.platform === 'darwin' ? 'open' : process.platform === 'win32' ? 'explorer' : 'xdg-open';
-  spawn(opener, [address], { stdio: 'ignore', detached: true })
-    .on('error', () => undefined)
-    .unref();
-}
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseCommand(args, {

@@ -6,9 +6,11 @@ import { Doorward } from '@/lib/client/sdk/client';
 import { parseCommand, wholeNumber } from '../args';
 import { connectionFrom } from '../connection';
 import { UsageError } from '../errors';
-import { warn } from '../terminal';
+import { print, warn } from '../terminal';
 import { Pins } from './pins';
 import { ProxyGate } from './proxy-gate';
+import { ownMeta, relayFor } from './relay';
+import { type RegisteredClient, SignIn } from './sign-in';
 import { type Target, Upstream } from './upstream';
 
 /** Short, because the wait for a person must fit in the same minute. */
@@ -17,6 +19,9 @@ const GATEWAY_RETRY_MS = 3000;
 const OPTIONS = {
   url: { type: 'string' },
   header: { type: 'string', multiple: true },
+  'sign-in': { type: 'boolean' },
+  'client-id': { type: 'string' },
+  'callback-port': { type: 'string', default: '0' },
   gateway: { type: 'string' },
   token: { type: 'string' },
   name: { type: 'string' },
@@ -30,7 +35,17 @@ const OPTIONS = {
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseCommand(args, OPTIONS, ['[COMMAND...]']);
-  const target = targetOf(positionals, values.url, values.header);
+  const target = targetOf(positionals, values.url, values.header ?? [], {
+    id: values['client-id'],
+    secret: process.env.DOORWARD_MCP_CLIENT_SECRET,
+    port: wholeNumber('--callback-port', values['callback-port'], 0, 65_535),
+  });
+  if (values['sign-in']) {
+    if (!('url' in target)) throw new UsageError('--sign-in goes with --url, not with a command.');
+    await (await Upstream.connect(target)).close();
+    print(`Connected to ${target.url.host}.`);
+    return 0;
+  }
   const waitMs = wholeNumber('--wait', values.wait, 0, 86_400) * 1000;
   // With a command, `--url` can only mean what it means to every other command: the gateway.
   const gateway = values.gateway ?? ('command' in target ? values.url : undefined);
@@ -59,11 +74,16 @@ export async function run(args: string[]): Promise<number> {
     await handle.close();
     return 0;
   } finally {
-    await upstream.client.close();
+    await upstream.close();
   }
 }
 
-function targetOf([command, ...args]: string[], url?: string, headers: string[] = []): Target {
+function targetOf(
+  [command, ...args]: string[],
+  url: string | undefined,
+  headers: string[],
+  client: RegisteredClient,
+): Target {
   if (command && headers.length > 0) throw new UsageError('--header goes with --url, not with a command.');
   if (command) return { command, args };
   if (url === undefined) throw new UsageError('Give the MCP server: its command after "--", or its --url.');
@@ -74,32 +94,40 @@ function targetOf([command, ...args]: string[], url?: string, headers: string[] 
     if (!name) throw new UsageError('--header must be "Name: value".');
     return [name, value.trim()];
   });
-  return { url: new URL(url), headers: Object.fromEntries(pairs) };
+  const hasKey = headers.some((header) => /^authorization:/i.test(header));
+  const address = new URL(url);
+  return {
+    url: address,
+    headers: Object.fromEntries(pairs),
+    signIn: hasKey ? undefined : new SignIn(address, client),
+  };
 }
 
-function proxyServer({ client }: Upstream, gate: ProxyGate, name: string, instructions?: string): Server {
-  const { resources, prompts } = client.getServerCapabilities() ?? {};
+function proxyServer(upstream: Upstream, gate: ProxyGate, name: string, instructions?: string): Server {
+  const { resources, prompts } = upstream.client.getServerCapabilities() ?? {};
   const capabilities = { tools: { listChanged: true }, resources: resources && {}, prompts: prompts && {} };
-  const version = client.getServerVersion()?.version ?? '0';
+  const version = upstream.client.getServerVersion()?.version ?? '0';
   const server = new Server({ name, version }, { capabilities, instructions });
   server.setRequestHandler('tools/list', async () => ({ tools: await gate.listTools() }));
-  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
-    gate.callTool(params.name, params.arguments, mcpReq.signal),
-  );
+  server.setRequestHandler('tools/call', ({ params }, context) => gate.callTool(params, relayFor(context)));
   const relayChange = () => void server.sendToolListChanged().catch(() => undefined);
-  client.setNotificationHandler('notifications/tools/list_changed', relayChange);
+  upstream.onToolsChanged = relayChange;
   gate.onAccepted = relayChange;
   if (resources) {
-    server.setRequestHandler('resources/list', () => client.listResources());
-    server.setRequestHandler('resources/templates/list', () => client.listResourceTemplates());
-    server.setRequestHandler('resources/read', ({ params }, { mcpReq }) =>
-      gate.readResource(params.uri, mcpReq.signal),
+    server.setRequestHandler('resources/list', () => upstream.ask((client) => client.listResources()));
+    server.setRequestHandler('resources/templates/list', () =>
+      upstream.ask((client) => client.listResourceTemplates()),
+    );
+    server.setRequestHandler('resources/read', ({ params }, context) =>
+      gate.readResource(params, relayFor(context)),
     );
   }
   if (prompts) {
-    server.setRequestHandler('prompts/list', () => client.listPrompts());
-    server.setRequestHandler('prompts/get', ({ params }) =>
-      client.getPrompt({ name: params.name, arguments: params.arguments }),
+    server.setRequestHandler('prompts/list', () => upstream.ask((client) => client.listPrompts()));
+    server.setRequestHandler('prompts/get', ({ params }, context) =>
+      upstream.ask((client) =>
+        client.getPrompt({ ...params, _meta: ownMeta(params._meta) }, relayFor(context)),
+      ),
     );
   }
   return server;

@@ -1,17 +1,23 @@
 import { resolve } from 'node:path';
-import type { CallToolResult, ReadResourceResult, Tool } from '@modelcontextprotocol/client';
+import { isDeepStrictEqual } from 'node:util';
+import type {
+  CallToolRequest,
+  CallToolResult,
+  ReadResourceRequest,
+  ReadResourceResult,
+  Tool,
+} from '@modelcontextprotocol/client';
 import type { Doorward } from '@/lib/client/sdk/client';
 import { whyWithheld } from '@/lib/client/sdk/content';
 import { NotAllowedError, whyNotRun } from '@/lib/client/sdk/refusal';
 import type { WaitOptions } from '@/lib/client/sdk/requests';
 import type { Ticket } from '@/lib/client/sdk/ticket';
-import type { Json, JsonObject } from '@/lib/core/json';
+import { isRecord, type Json, type JsonObject } from '@/lib/core/json';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { definitionOf, type Pins } from './pins';
+import { ownMeta, type Relay } from './relay';
 import type { Upstream } from './upstream';
 
-/** The client sets the real limit, and its cancellation is passed on. */
-const UPSTREAM_TIMEOUT_MS = 24 * 3_600_000;
 const CALL_AGAIN = 'Call the same tool again with the same arguments to keep waiting; nobody is asked twice.';
 
 export interface GateSettings {
@@ -26,6 +32,25 @@ const failure = (text: string): CallToolResult => ({ isError: true, content: [{ 
 const isPending = (error: unknown) => error instanceof NotAllowedError && error.code === 'held';
 const refusalText = (error: unknown) =>
   isPending(error) ? `${whyNotRun(error)} ${CALL_AGAIN}` : whyNotRun(error);
+
+function parsedOrSame(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Most servers send their structured content as text too, or wrap their content in an object of one member. */
+function repeatsContent({ content, structuredContent }: CallToolResult): boolean {
+  const members = isRecord(structuredContent) ? Object.values(structuredContent) : [];
+  const forms = members.length === 1 ? [structuredContent, ...members] : [structuredContent];
+  const told = [
+    content,
+    ...content.flatMap((block) => (block.type === 'text' ? [block.text, parsedOrSame(block.text)] : [])),
+  ];
+  return forms.some((form) => told.some((each) => isDeepStrictEqual(each, form)));
+}
 
 /** Judges each call to the upstream server, and screens what comes back. */
 export class ProxyGate {
@@ -42,15 +67,20 @@ export class ProxyGate {
 
   /** As pinned: a model never reads a description that nobody has accepted. */
   async listTools(): Promise<Tool[]> {
-    const tools = this.pins.pinned(await this.upstream.tools());
+    const live = await this.upstream.tools({ fresh: true });
+    // `_meta` is for the client and not its model, so it is not pinned.
+    const tools = this.pins.pinned(live).map((tool, index) => ({ ...tool, _meta: live[index]?._meta }));
     return this.settings.structured ? tools : tools.map(({ outputSchema: _dropped, ...tool }) => tool);
   }
 
-  async callTool(name: string, input: unknown, signal: AbortSignal): Promise<CallToolResult> {
-    const limit = this.deadline(signal);
-    let admitted: { ticket: Ticket<ToolCall>; input: JsonObject };
+  async callTool(
+    { name, arguments: input, _meta }: CallToolRequest['params'],
+    relay: Relay,
+  ): Promise<CallToolResult> {
+    const limit = this.deadline(relay.signal);
+    let admitted: { tool: Tool; ticket: Ticket<ToolCall>; input: JsonObject };
     try {
-      const tool = await this.find(name);
+      let tool = await this.find(name);
       await this.acceptChange(tool, limit);
       const { destructiveHint, openWorldHint } = tool.annotations ?? {};
       const hints = { destructive: destructiveHint || undefined, open_world: openWorldHint || undefined };
@@ -59,15 +89,18 @@ export class ProxyGate {
       if (ticket.held) {
         await this.hold(ticket, limit());
         // The server may have stopped, or changed the tool, while the person thought.
-        if (ticket.request.status === 'approved') await this.acceptChange(await this.find(name), limit);
+        if (ticket.request.status === 'approved') {
+          tool = await this.find(name, { fresh: true });
+          await this.acceptChange(tool, limit);
+        }
       }
-      admitted = { ticket, input: await this.claim(ticket) };
+      admitted = { tool, ticket, input: await this.claim(ticket) };
     } catch (error) {
       return failure(refusalText(error));
     }
     const call = () =>
-      this.upstream.client
-        .callTool({ name, arguments: admitted.input }, { signal, timeout: UPSTREAM_TIMEOUT_MS })
+      this.upstream
+        .callTool(admitted.tool, { name, arguments: admitted.input, _meta: ownMeta(_meta) }, relay)
         .catch((error) => failure(this.upstream.explain(error)));
     const result = await admitted.ticket.track(call, ({ isError }) => isError === true);
     // The path shows the person what was read, and tells masking when it was a `.env` file.
@@ -78,16 +111,22 @@ export class ProxyGate {
   }
 
   /** A resource is judged as a call to `read_resource`, so that it is no way round the rules on reading. */
-  async readResource(uri: string, signal: AbortSignal): Promise<ReadResourceResult> {
-    const limit = this.deadline(signal);
+  async readResource(
+    { uri, _meta }: ReadResourceRequest['params'],
+    relay: Relay,
+  ): Promise<ReadResourceResult> {
+    const limit = this.deadline(relay.signal);
     const ticket = await this.doorward.propose('read_resource', { uri }, limit());
     await this.hold(ticket, limit());
     const approved = String((await this.claim(ticket)).uri);
-    const { contents } = await ticket.track(() =>
-      this.upstream.client.readResource({ uri: approved }, { signal }),
+    const result = await ticket.track(() =>
+      this.upstream.ask((client) => client.readResource({ uri: approved, _meta: ownMeta(_meta) }, relay)),
     );
-    await this.screenTexts(approved, contents, undefined, limit());
-    return { contents };
+    const { contents } = result;
+    return {
+      contents,
+      ...(await this.screenTexts(approved, contents, { _meta: ownMeta(result._meta) }, limit())),
+    };
   }
 
   /** For a session that is ending: nobody is left to act on these. */
@@ -100,8 +139,8 @@ export class ProxyGate {
     return () => ({ signal, timeoutMs: end - Date.now() });
   }
 
-  private async find(name: string): Promise<Tool> {
-    const tool = (await this.upstream.tools()).find((each) => each.name === name);
+  private async find(name: string, { fresh = false } = {}): Promise<Tool> {
+    const tool = (await this.upstream.tools({ fresh })).find((each) => each.name === name);
     if (!tool) throw new Error(`The MCP server has no tool "${name}".`);
     return tool;
   }
@@ -143,32 +182,37 @@ export class ProxyGate {
 
   /**
    * Structured content cannot be fenced, and some clients show it to the model in place of the text. So it is
-   * passed on only where the user asked for it.
+   * passed on as it is only where the user asked for it, and otherwise as one more text.
    */
   private async screen(what: string, result: CallToolResult, options: WaitOptions): Promise<CallToolResult> {
     const { structuredContent, isError } = result;
     const content = result.content.map((block) =>
       block.type === 'resource_link' ? { type: 'text' as const, text: JSON.stringify(block) } : block,
     );
-    if (structuredContent !== undefined && content.length === 0) {
+    const isToldAnyway = this.settings.structured ? content.length > 0 : repeatsContent(result);
+    if (structuredContent !== undefined && !isToldAnyway) {
       content.push({ type: 'text', text: JSON.stringify(structuredContent) });
     }
     const holders = content.map((block) => (block.type === 'resource' ? block.resource : block));
-    const kept = this.settings.structured ? (structuredContent as Json | undefined) : undefined;
-    const data = await this.screenTexts(what, holders, kept, options);
-    return { content, isError, ...(kept === undefined ? {} : { structuredContent: data }) };
+    const data = { _meta: ownMeta(result._meta), ...(this.settings.structured && { structuredContent }) };
+    return { content, isError, ...(await this.screenTexts(what, holders, data, options)) };
   }
 
   /** Replaces each `text` with its redacted and fenced form, and returns `data` redacted. */
-  private async screenTexts(what: string, blocks: object[], data: Json | undefined, options: WaitOptions) {
+  private async screenTexts(
+    what: string,
+    blocks: object[],
+    data: Record<string, unknown>,
+    options: WaitOptions,
+  ) {
     const holders = blocks.filter((block): block is { text: string } => 'text' in block);
     const source = { type: 'mcp_tool_output' as const, ref: `${this.settings.server}: ${what}` };
     const read = await this.doorward.content.read(
       source,
-      { texts: holders.map(({ text }) => text), data },
+      { texts: holders.map(({ text }) => text), data: data as Json },
       options,
     );
     for (const [index, holder] of holders.entries()) holder.text = read.texts[index] ?? '';
-    return read.data;
+    return isRecord(read.data) ? read.data : {};
   }
 }
