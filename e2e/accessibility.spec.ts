@@ -55,13 +55,14 @@ test('axe finds no serious fault on any page in the navigation', async ({ page, 
     if (message.text().includes('Content Security Policy')) errors.push(`${page.url()}: ${message.text()}`);
   });
   await fill(tenant);
-  await page.goto('/settings/keys');
-  const paths = [...(await linksIn(page, 'Main')), ...(await linksIn(page, 'Settings'))];
-  expect(paths.length).toBeGreaterThan(20);
+  await page.goto('/queue');
+  const paths = new Set(await linksIn(page, 'Main'));
   for (const path of paths) {
     expect.soft((await page.goto(path)).status(), path).toBe(200);
     await audit(page, path);
+    for (const tab of await linksIn(page, 'Pages')) paths.add(tab);
   }
+  expect(paths.size).toBeGreaterThanOrEqual(20);
   expect(errors).toEqual([]);
 });
 

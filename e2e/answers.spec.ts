@@ -74,6 +74,7 @@ test('the Chat page shows markup as text, shaping as a diff, and a held answer o
   await page.getByLabel("An agent's answer").fill('<b>bold</b> **stars**');
   await send();
   await expect(exchanges).toContainText('<b>bold</b> **stars**');
+  await expect(page.getByLabel("An agent's answer")).toHaveValue('');
 
   await page.getByLabel('Prompt').fill('What is a ledger?');
   await send();
@@ -86,8 +87,10 @@ test('the Chat page shows markup as text, shaping as a diff, and a held answer o
   await page.getByRole('button', { name: 'A risky action' }).click();
   await send();
   await expect(exchanges).toContainText('held until a person');
-  await expect(exchanges).not.toContainText('Force push');
+  const delivered = exchanges.getByRole('figure', { name: 'The operator gets' }).first();
+  await expect(delivered).not.toContainText('Force push');
   await tenant.approve(await tenant.nextHeld());
+  await expect(exchanges).not.toContainText('held until a person');
   await expect(exchanges).toContainText('Force push local main');
   await expectAccessible(page);
 });

@@ -55,7 +55,8 @@ test("a run is shown step by step, with its primitive's preview and its receipt"
   const run = await tenant.submit(proposal);
 
   await page.goto('/runs');
-  await page.getByRole('link', { name: /support:answer_ticket/ }).click();
+  await page.getByRole('link', { name: /Starts a run.*: answer ticket, on/ }).click();
+  await page.getByRole('link', { name: "See the run's seven steps" }).click();
   await expect(page.getByRole('main').getByRole('heading', { level: 2 })).toHaveCount(7);
   await expect(page.getByRole('region', { name: 'Compile the intent' })).toContainText('<b>now</b>');
   await expect(page.getByRole('region', { name: 'Fence untrusted text' })).toContainText(

@@ -87,8 +87,9 @@ test('a paired phone opens a 40-line command from a push, reads it and approves,
     await expect(phone.getByText(person.email)).toBeVisible();
     await expectAccessibleInBothThemes(phone);
     await button(phone, 'Sign in on this device').tap();
+    await expect(phone).toHaveURL(/\/check-in$/);
     await phone.getByRole('switch', { name: 'Push to this device' }).tap();
-    await expect(phone.getByText('Push is on for 1 device')).toBeVisible();
+    await expect(phone.getByRole('switch', { name: 'Push to this device' })).toBeChecked();
     await expect(page.getByText('The device is paired')).toBeVisible();
 
     const lines = Array.from(

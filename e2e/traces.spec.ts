@@ -62,21 +62,21 @@ test('a person finds a session, exports it, and steps through one of its request
   const held = await tenant.submit(bash(RISKY, { session_id: '<b>evening</b>' }));
   await tenant.setPolicy({ rules: [{ id: 'frozen', command: 'git push *', decision: 'BLOCK' }] });
 
-  await page.goto('/traces');
+  await page.goto('/history');
   await page.getByRole('radio', { name: 'Sessions' }).click();
   await expect(page.getByRole('link', { name: /morning/ })).toBeVisible();
   await page.getByLabel('Status').selectOption('held');
   await expect(page.getByRole('link', { name: /morning/ })).toHaveCount(0);
   await expectAccessible(page);
-  await page.getByRole('link', { name: '<b>evening</b>' }).click();
-  await expect(page.locator('[data-request]')).toHaveCount(1);
 
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Export as CSV' }).click();
   const lines = (await text(await (await download).createReadStream())).trim().split('\r\n');
   expect(lines.slice(1)).toEqual([expect.stringContaining(RISKY)]);
 
+  await page.getByRole('link', { name: '<b>evening</b>' }).click();
   await page.locator('[data-request]').getByRole('link').click();
+  await page.getByRole('link', { name: 'Replay the trace' }).click();
   const current = page.locator('[aria-current=step]');
   await expect(current).toContainText('agent proposed it');
   await expect(page.getByRole('group', { name: 'Then' })).toContainText('Ask a person');

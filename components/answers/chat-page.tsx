@@ -1,15 +1,17 @@
 'use client';
 
 import { Send } from 'lucide-react';
-import { useState } from 'react';
-import { api, useApi, useCan } from '@/components/api';
+import { useEffect, useState } from 'react';
+import { api, useApi, useCan, useList, useTabState } from '@/components/api';
 import { Form } from '@/components/form';
-import { Button, Field, Notice, Page, PageHeader, Textarea } from '@/components/ui';
+import { Button, Field, Loaded, LoadMore, Notice, Page, PageHeader, Textarea } from '@/components/ui';
 import { isRecord } from '@/lib/core/json';
-import type { ChatResult } from '@/lib/wire/answers';
 import { type ChatDraft, EXAMPLES } from './chat-scenes';
 import { ChatTurn } from './chat-turn';
+import { Conversations, useConversation } from './conversations';
 
+const DESCRIPTION =
+  "Send a prompt, or paste an agent's answer, and see what the gateway delivers. It is recorded like any other request.";
 const BLANK: ChatDraft = { prompt: '', answer: '', scene: '' };
 
 function sceneOf(text: string): Record<string, unknown> | undefined {
@@ -21,9 +23,14 @@ function sceneOf(text: string): Record<string, unknown> | undefined {
   }
 }
 
-function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
-  const [draft, setDraft] = useState(BLANK);
-  const [sceneOpen, setSceneOpen] = useState(false);
+const isSame = (a: ChatDraft, b: ChatDraft) =>
+  a.prompt === b.prompt && a.answer === b.answer && a.scene === b.scene;
+
+function Composer({ conversation }: { conversation: string }) {
+  const [kept, setDraft] = useTabState<ChatDraft>('chat-draft');
+  const draft = kept ?? BLANK;
+  const [sceneOpen, setSceneOpen] = useState(draft.scene !== '');
+  const isOwnText = ![BLANK, ...EXAMPLES].some((each) => isSame(each, draft));
   const { data: drafter } = useApi('/v1/drafter');
   const scene = sceneOf(draft.scene);
   const bind = (field: keyof ChatDraft) => ({
@@ -38,6 +45,7 @@ function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
         <Button
           key={label}
           size="sm"
+          disabled={isOwnText}
           onClick={() => {
             setDraft(example);
             setSceneOpen(example.scene !== '');
@@ -54,17 +62,20 @@ function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
       icon={Send}
       beside={examples}
       disabled={draft.prompt.trim() === '' || !scene}
-      submit={() =>
-        api.post('/v1/console/chat', {
+      submit={async () => {
+        await api.post('/v1/console/chat', {
           ...scene,
           prompt: draft.prompt,
           raw_output: draft.answer || undefined,
-        })
-      }
-      onDone={(result) => {
-        onResult(result);
-        setDraft(BLANK);
-        setSceneOpen(false);
+          session_id: conversation,
+        });
+        return draft;
+      }}
+      onDone={(sent) => {
+        // What was typed while it was on its way stays.
+        const left = (field: keyof ChatDraft) => (draft[field] === sent[field] ? '' : draft[field]);
+        setDraft({ prompt: left('prompt'), answer: left('answer'), scene: left('scene') });
+        setSceneOpen(left('scene') !== '');
       }}
     >
       <div className="grid gap-3 md:grid-cols-2">
@@ -96,27 +107,48 @@ function Composer({ onResult }: { onResult: (result: ChatResult) => void }) {
   );
 }
 
-export function ChatPage() {
-  const [turns, setTurns] = useState<ChatResult[]>([]);
-  const canSend = useCan('approve');
-  const add = (result: ChatResult) =>
-    setTurns((earlier) => [result, ...earlier.filter((turn) => turn.request_id !== result.request_id)]);
+function Exchanges({ id, agentId }: { id: string; agentId: string }) {
+  const list = useList('/v1/requests', { agent_id: agentId, session_id: id, view: 'whole' });
   return (
-    <Page>
+    <>
+      <Loaded query={list} rows={1}>
+        {(turns) => (
+          <ol aria-label="Exchanges, newest first" aria-live="polite" className="flex flex-col gap-5">
+            {turns.map((turn) => (
+              <ChatTurn key={turn.id} request={turn} />
+            ))}
+          </ol>
+        )}
+      </Loaded>
+      <LoadMore list={list} />
+    </>
+  );
+}
+
+function Chat() {
+  const { id, agentId } = useConversation();
+  return (
+    <>
       <PageHeader
         title="Chat"
-        description="Send a prompt, or paste an agent's answer, and see what the gateway delivers. It is recorded like any other request."
+        description={DESCRIPTION}
+        actions={<Conversations id={id} agentId={agentId} />}
       />
-      {canSend ? (
-        <Composer onResult={add} />
-      ) : (
-        <Notice>Only operators and admins can send messages here.</Notice>
-      )}
-      <ol aria-label="Exchanges, newest first" aria-live="polite" className="flex flex-col gap-5">
-        {turns.map((turn) => (
-          <ChatTurn key={turn.request_id} sent={turn} onResult={add} />
-        ))}
-      </ol>
+      {id && <Composer conversation={id} />}
+      {id && agentId && <Exchanges key={id} id={id} agentId={agentId} />}
+    </>
+  );
+}
+
+export function ChatPage() {
+  const canSend = useCan('approve');
+  // The draft and the last conversation are in the tab, which the server cannot read.
+  const [inBrowser, setInBrowser] = useState(false);
+  useEffect(() => setInBrowser(true), []);
+  return (
+    <Page>
+      {canSend && inBrowser ? <Chat /> : <PageHeader title="Chat" description={DESCRIPTION} />}
+      {!canSend && <Notice>Only operators and admins can send messages here.</Notice>}
     </Page>
   );
 }

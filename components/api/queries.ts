@@ -23,7 +23,7 @@ interface QueryOptions {
 
 const liveness = (path: string, live?: boolean) => ({ live: live ?? path.startsWith('/v1/requests') });
 
-/** The console shows listed requests only as rows. */
+/** Most lists show requests only as rows. */
 const withView = (path: string, params?: Params) =>
   withParams(path, path === '/v1/requests' ? { view: 'summary', ...params } : params);
 

@@ -10,6 +10,7 @@ import { RequestList } from '@/components/queue/request-list';
 import { useRowKeys } from '@/components/queue/steady-list';
 import { useHeld, Waiting } from '@/components/queue/waiting';
 import { useWaitingCount } from '@/components/shell/waiting-count';
+import { PushOffer } from '@/components/team/notifications-page';
 import {
   Button,
   ButtonLink,
@@ -103,6 +104,7 @@ export function CheckInPage() {
         actions={<PauseAll />}
       />
       <PausedNotice resumable={false} />
+      <PushOffer />
       <Stats>
         <Stat label="Waiting" value={waiting ?? '–'} tone={waiting ? 'warn' : undefined} />
         <Stat label="Went ahead" value={total('went_ahead') ?? '–'} />

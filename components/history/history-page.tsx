@@ -1,124 +1,30 @@
 'use client';
 
-import { History, X } from 'lucide-react';
-import { useMemo } from 'react';
-import { useFilters, useList } from '@/components/api';
-import {
-  AgentFilter,
-  clearFilters,
-  Filter,
-  isFiltered,
-  KindFilter,
-  NoMatches,
-} from '@/components/queue/filters';
+import { Download, History } from 'lucide-react';
+import { DownloadLink, useCan, useFilters, useList } from '@/components/api';
+import { isFiltered, NoMatches } from '@/components/queue/filters';
 import { RequestList } from '@/components/queue/request-list';
 import { useRowKeys } from '@/components/queue/steady-list';
-import {
-  Button,
-  DECISION_WORDS,
-  Empty,
-  Loaded,
-  LoadMore,
-  Page,
-  PageHeader,
-  SearchInput,
-  STATUS_WORDS,
-  Toolbar,
-} from '@/components/ui';
-import type { Environment } from '@/lib/core/vocabulary';
+import { Empty, Loaded, LoadMore, Page, PageHeader, SearchInput, Segmented, Toolbar } from '@/components/ui';
+import { FilterBar, useHistoryFilters } from './filter-bar';
+import { SessionList } from './session-list';
 
-const PERIODS = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days', 720: 'Last 30 days' };
-const FILES = { destroyed: 'Destroyed work', undone: 'Undone' };
+const VIEWS = [
+  { value: 'requests', label: 'Requests' },
+  { value: 'sessions', label: 'Sessions' },
+] as const;
+const FORMATS = { csv: 'CSV', jsonl: 'JSON Lines' };
 
-const ENVIRONMENT_WORDS: Record<Environment, string> = {
-  production: 'Production',
-  staging: 'Staging',
-  test: 'Test',
-  development: 'Development',
-  local: 'Local',
-  unknown: 'Unknown',
-};
-
-/** Filters that only links from other pages set. */
-const LINKED = {
-  session_id: 'Session',
-  rule_id: 'Rule',
-  enforced: 'Enforced',
-  origin: 'Origin',
-  since: 'Since',
-};
-const LINKED_NAMES = Object.keys(LINKED) as (keyof typeof LINKED)[];
-
-export function HistoryPage() {
-  const [filters, setFilters] = useFilters(
-    'q',
-    'status',
-    'decision',
-    'kind',
-    'agent_id',
-    'environment',
-    'files',
-    'hours',
-    ...LINKED_NAMES,
-  );
-  const { hours, ...query } = filters;
-  const periodStart = useMemo(
-    () =>
-      Object.hasOwn(PERIODS, hours) ? new Date(Date.now() - Number(hours) * 3_600_000).toISOString() : '',
-    [hours],
-  );
-  const list = useList('/v1/requests', { ...query, since: periodStart || query.since });
-  const bind = (name: keyof typeof filters) => ({
-    value: filters[name],
-    onChange: (value: string) => setFilters({ [name]: value }),
-  });
-  useRowKeys();
-
+function Requests({ filters }: { filters: Record<string, string> }) {
+  const list = useList('/v1/requests', filters);
+  useRowKeys(list);
   return (
-    <Page className="gap-5!">
-      <PageHeader
-        title="History"
-        description="Everything that agents proposed, and what became of it."
-        actions={
-          isFiltered(filters) && (
-            <Button variant="ghost" size="sm" className="max-md:hidden" onClick={clearFilters}>
-              Reset
-            </Button>
-          )
-        }
-      />
-      <Toolbar>
-        <SearchInput label="Search history" {...bind('q')} />
-        <div className="-m-1 flex gap-2 p-1 max-md:overflow-x-auto md:contents">
-          <Filter all="All statuses" label="Status" words={STATUS_WORDS} {...bind('status')} />
-          <Filter label="Decision" all="All decisions" words={DECISION_WORDS} {...bind('decision')} />
-          <AgentFilter {...bind('agent_id')} />
-          <KindFilter {...bind('kind')} />
-          <Filter
-            label="Environment"
-            all="All environments"
-            words={ENVIRONMENT_WORDS}
-            {...bind('environment')}
-          />
-          <Filter label="Files" all="Any effect" words={FILES} {...bind('files')} />
-          <Filter label="Time" all="All time" words={PERIODS} {...bind('hours')} />
-        </div>
-        {LINKED_NAMES.filter((name) => filters[name]).map((name) => (
-          <Button key={name} icon={X} title="Remove this filter" onClick={() => setFilters({ [name]: '' })}>
-            <span className="max-w-64 truncate">
-              {LINKED[name]}: {filters[name]}
-            </span>
-          </Button>
-        ))}
-      </Toolbar>
+    <>
       <Loaded query={list} rows={6}>
         {(requests) => {
           // Keyed, so that the results of a new search are never taken for arrivals.
-          if (requests.length > 0) {
-            return (
-              <RequestList key={JSON.stringify([filters, list.isPlaceholderData])} requests={requests} />
-            );
-          }
+          const key = JSON.stringify([filters, list.isPlaceholderData]);
+          if (requests.length > 0) return <RequestList key={key} requests={requests} query={filters} />;
           if (isFiltered(filters)) return <NoMatches />;
           return (
             <Empty icon={History} title="Nothing has happened yet">
@@ -128,6 +34,53 @@ export function HistoryPage() {
         }}
       </Loaded>
       <LoadMore list={list} />
+    </>
+  );
+}
+
+export function HistoryPage() {
+  const state = useHistoryFilters();
+  const [filters, setFilters] = state;
+  const [{ view }, setView] = useFilters('view');
+  const canExport = useCan('read');
+  return (
+    <Page className="gap-5!">
+      <PageHeader
+        title="History"
+        description="Everything that agents proposed, and what became of it."
+        actions={
+          canExport && (
+            <>
+              <span className="text-sm text-subtle">Audit export</span>
+              {Object.entries(FORMATS).map(([format, word]) => (
+                <DownloadLink key={format} path="/v1/audit/export" params={{ ...filters, format }}>
+                  <Download aria-hidden className="size-3.5" />
+                  <span className="sr-only">Export as </span>
+                  {word}
+                </DownloadLink>
+              ))}
+            </>
+          )
+        }
+      />
+      <div className="flex flex-col gap-2">
+        <Toolbar>
+          <Segmented
+            label="Show"
+            options={VIEWS}
+            value={view === 'sessions' ? view : 'requests'}
+            onChange={(next) => setView({ view: next === 'sessions' ? next : '' })}
+          />
+          <SearchInput
+            label="Search history"
+            placeholder="Search actions, goals, agents, people, reasons"
+            value={filters.q}
+            onChange={(q) => setFilters({ q })}
+          />
+        </Toolbar>
+        <FilterBar state={state} />
+      </div>
+      {view === 'sessions' ? <SessionList filters={filters} /> : <Requests filters={filters} />}
     </Page>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { DraftSteps } from '@/components/answers/draft-steps';
-import { concernsAt } from '@/components/answers/words';
-import { Field, JsonView, MarkedText, Notice, Textarea, TextBlock, TextDiff } from '@/components/ui';
-import { isReleased, releasedTextOf, utteranceOf } from '@/lib/wire/answer-delivery';
+import { RawAndFinal } from '@/components/answers/raw-and-final';
+import { Field, JsonView, MarkedText, Notice, Textarea } from '@/components/ui';
+import { utteranceOf } from '@/lib/wire/answer-delivery';
 import { traceOf } from '@/lib/wire/answer-trace';
 import type { GateRequest } from '@/lib/wire/request';
 import type { KindView } from './view';
@@ -20,35 +20,15 @@ export function Labelled({ label, children }: { label: string; children: ReactNo
 export function AnswerView({ request }: { request: GateRequest }) {
   const utterance = utteranceOf(request.proposal);
   if (!utterance) return null;
-  const { prompt, raw_output, metadata, draft } = utterance;
+  const { prompt, metadata, draft } = utterance;
   const base = request.kind === 'answer' ? '' : '/answer';
-  const marks = concernsAt(request.findings, `${base}/raw_output`);
-  const released = releasedTextOf(request) ?? raw_output;
-  const differs = released !== raw_output;
   const ignored = traceOf(request)?.gate_case.ignored_claims ?? [];
   return (
     <div className="flex min-w-0 flex-col gap-4">
       <Labelled label="The prompt, as the agent reports it">
         <MarkedText text={prompt} prose className="text-muted text-sm" />
       </Labelled>
-      {(!differs || marks.length > 0) && (
-        <Labelled label={request.edited ? 'The answer, as edited' : "The agent's answer"}>
-          {raw_output === '' ? (
-            <p className="text-sm text-subtle">The answer is empty.</p>
-          ) : (
-            <TextBlock text={raw_output} marks={marks} prose />
-          )}
-        </Labelled>
-      )}
-      {differs && (
-        <TextDiff
-          prose
-          before={raw_output}
-          after={released}
-          beforeLabel="Agent wrote"
-          afterLabel={isReleased(request.status) ? 'Delivered' : 'Delivered if released'}
-        />
-      )}
+      <RawAndFinal request={request} />
       {draft && <DraftSteps draft={draft} />}
       {metadata && Object.keys(metadata).length > 0 && (
         <Labelled label="What the agent declares">

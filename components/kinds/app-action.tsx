@@ -5,10 +5,11 @@ import { useState } from 'react';
 import { withParams } from '@/components/api';
 import { RiskBadge } from '@/components/apps/badges';
 import { RequestExecution } from '@/components/apps/execution-view';
-import { Fact, Facts, Field, JsonView, MarkedText, Textarea } from '@/components/ui';
+import { Fact, Facts, Field, humanize, JsonView, MarkedText, Textarea } from '@/components/ui';
 import { messageOf } from '@/lib/core/errors';
+import { isRecord } from '@/lib/core/json';
 import { storedDetail } from '@/lib/judges/stored';
-import { actionLine } from '@/lib/wire/kinds/app-action';
+import { type AppAction, DEFAULT_APP } from '@/lib/wire/kinds/app-action';
 import type { DetailProps, EditorProps, KindView } from './view';
 
 function ActionDetail({ request, proposal }: DetailProps<'app_action'>) {
@@ -75,9 +76,19 @@ function ActionEditor({ proposal, onChange }: EditorProps<'app_action'>) {
   );
 }
 
+function inWords({ app, action_id, input }: AppAction): string {
+  const textOf = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+  const fields = isRecord(input)
+    ? Object.entries(input).map(([name, value]) => `${name}: ${textOf(value)}`)
+    : [textOf(input)];
+  return [humanize(action_id) + (app === DEFAULT_APP ? '' : ` in ${app}`), ...fields]
+    .filter(Boolean)
+    .join(' · ');
+}
+
 export const appActionView: KindView<'app_action'> = {
   word: 'App action',
-  preview: (action) => ({ text: actionLine(action) }),
+  preview: (action) => ({ text: inWords(action), prose: true }),
   Detail: ActionDetail,
   Editor: ActionEditor,
 };

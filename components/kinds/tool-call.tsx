@@ -8,6 +8,8 @@ import type { Finding } from '@/lib/wire/finding';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { EditorProps, KindView } from './view';
 
+const FINGERPRINT = /\[\d+ bytes, sha256:[\da-f]{64}\]/;
+
 /** The field that holds a tool call's shell command, if it has one. */
 function commandOf({ input }: ToolCall): { field: string; text: string } | undefined {
   for (const field of ['command', 'cmd']) {
@@ -48,6 +50,12 @@ export function ToolCallView({ call, findings }: { call: ToolCall; findings: rea
         <div className="px-3.5 py-3">
           <JsonView bare value={Object.fromEntries(rest)} pointer="/input" findings={findings} />
         </div>
+      )}
+      {FINGERPRINT.test(JSON.stringify(call.input)) && (
+        <p className="px-3.5 py-2.5 text-muted text-xs">
+          The file's content is not kept. Doorward has it only while a write waits for a person; after that,
+          the record keeps its size and hash, so that your source code is not stored here.
+        </p>
       )}
     </div>
   );

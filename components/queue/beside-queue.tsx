@@ -2,12 +2,13 @@
 
 import { useParams } from 'next/navigation';
 import { type ReactNode, useSyncExternalStore } from 'react';
-import { useList, useMe } from '@/components/api';
+import { type Params, useList, useMe } from '@/components/api';
 import { useConnection } from '@/components/shell/live';
 import { useWaitingCount } from '@/components/shell/waiting-count';
 import { LoadMore } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import { RequestList } from './request-list';
+import { useTrail } from './trail';
 import { NOT_HELD, useHeld } from './waiting';
 
 const WIDE = '(min-width: 85rem)';
@@ -18,6 +19,7 @@ function onResize(notify: () => void) {
   return () => query.removeEventListener('change', notify);
 }
 
+const COLUMN = 'sticky top-0 flex h-dvh flex-col overflow-y-auto';
 const HEADING = 'flex h-12 shrink-0 items-center gap-2 border-b px-3 font-semibold text-sm';
 /** No highlights here: the only one on screen should be in the request that is open. */
 const FLUSH = 'rounded-none border-x-0 border-t-0 [&_mark]:bg-transparent [&_mark]:text-inherit';
@@ -30,7 +32,7 @@ function QueueColumn() {
   const current = useConnection() === 'live' && !held.isError;
   const row = (request: GateRequest) => ({ selected: request.id === id });
   return (
-    <aside aria-label="Queue" className="sticky top-0 flex h-dvh flex-col overflow-y-auto">
+    <aside aria-label="Queue" className={COLUMN}>
       <p className={HEADING}>
         Waiting <span className="font-normal text-subtle tabular-nums">{count}</span>
       </p>
@@ -52,7 +54,29 @@ function QueueColumn() {
   );
 }
 
-/** On a wide screen, a request opens beside the queue. */
+function ListColumn({ label, query }: { label: string; query: Params }) {
+  const { id } = useParams<{ id: string }>();
+  const list = useList('/v1/requests', query);
+  return (
+    <aside aria-label={label} className={COLUMN}>
+      <p className={HEADING}>{label}</p>
+      <RequestList
+        requests={list.data ?? []}
+        row={(request) => ({ selected: request.id === id })}
+        className={FLUSH}
+      />
+      <LoadMore list={list} />
+    </aside>
+  );
+}
+
+function Column() {
+  const trail = useTrail();
+  const isOther = trail?.query && trail.href.startsWith('/history');
+  return isOther ? <ListColumn label={trail.label} query={trail.query ?? {}} /> : <QueueColumn />;
+}
+
+/** On a wide screen, a request opens beside the queue, or beside the part of the history that it came from. */
 export function BesideQueue({ children }: { children: ReactNode }) {
   const wide = useSyncExternalStore(
     onResize,
@@ -61,7 +85,7 @@ export function BesideQueue({ children }: { children: ReactNode }) {
   );
   return (
     <div className="flex flex-1">
-      <div className="hidden w-84 shrink-0 border-r min-[85rem]:block">{wide && <QueueColumn />}</div>
+      <div className="hidden w-84 shrink-0 border-r min-[85rem]:block">{wide && <Column />}</div>
       {children}
     </div>
   );

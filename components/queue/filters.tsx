@@ -20,7 +20,7 @@ export function Filter({
   return (
     <Select
       aria-label={label}
-      className="max-w-48 shrink-0"
+      className="shrink-0 max-md:max-w-full md:max-w-48"
       value={value}
       onChange={(event) => onChange(event.target.value)}
     >
@@ -39,17 +39,14 @@ export const KindFilter = (props: FilterProps) => (
   <Filter label="Kind" all="All kinds" words={KIND_WORDS} {...props} />
 );
 
-export function AgentFilter(props: FilterProps) {
+export function useAgentNames(): Record<string, string> {
   const agents = useList('/v1/agents').data ?? [];
-  return (
-    <Filter
-      label="Agent"
-      all="All agents"
-      words={Object.fromEntries(agents.map(({ id, name }) => [id, name]))}
-      {...props}
-    />
-  );
+  return Object.fromEntries(agents.map(({ id, name }) => [id, name]));
 }
+
+export const AgentFilter = (props: FilterProps) => (
+  <Filter label="Agent" all="All agents" words={useAgentNames()} {...props} />
+);
 
 export const isFiltered = (filters: Record<string, string>) => Object.values(filters).some(Boolean);
 

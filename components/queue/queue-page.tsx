@@ -29,7 +29,7 @@ export function QueuePage() {
   const recent = useList('/v1/requests', { ...filters, status: NOT_HELD, limit: 8 }).data ?? [];
   const count = useWaitingCount(useMe().mine_only);
   const notifications = useDesktopNotifications();
-  useRowKeys();
+  useRowKeys(held);
 
   return (
     <Page className="gap-5!">
@@ -51,7 +51,7 @@ export function QueuePage() {
       />
       <Toolbar>
         <SearchInput label="Search the queue" value={filters.q} onChange={(q) => setFilters({ q })} />
-        <span className="contents max-md:hidden">
+        <span className={filters.agent_id || filters.kind ? 'contents' : 'contents max-md:hidden'}>
           <AgentFilter value={filters.agent_id} onChange={(agent_id) => setFilters({ agent_id })} />
           <KindFilter value={filters.kind} onChange={(kind) => setFilters({ kind })} />
         </span>
@@ -80,7 +80,7 @@ export function QueuePage() {
             </ButtonLink>
           }
         >
-          <RequestList requests={recent} />
+          <RequestList requests={recent} query={{ ...filters, status: NOT_HELD }} />
         </Section>
       )}
     </Page>

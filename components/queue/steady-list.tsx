@@ -5,6 +5,8 @@ import { type ComponentProps, useEffect, useState } from 'react';
 import { Button, Kbd, useShortcut } from '@/components/ui';
 
 const AFTER_TOUCH_MS = 10_000;
+/** This near a list's end, the keys fetch its next page. */
+const ROWS_AHEAD = 10;
 
 type Aim = 'pointer' | 'finger' | 'selection';
 
@@ -62,11 +64,18 @@ export function ArrivalsPill({ arrivals, showArrivals }: { arrivals: number; sho
 }
 
 /** `j` and `k` move the focus through the page's rows, so the selection stays with its request and Enter opens it. */
-export function useRowKeys() {
+export function useRowKeys(list?: {
+  hasNextPage: boolean;
+  isFetching: boolean;
+  fetchNextPage: () => unknown;
+}) {
   function move(step: number) {
     const links = [...document.querySelectorAll<HTMLElement>('main .row-link')];
     const at = links.findIndex((link) => link.closest('li')?.contains(document.activeElement));
     const next = links[at < 0 ? 0 : at + step];
+    const left = links[at]?.closest('ul')?.querySelectorAll('li:focus-within ~ li').length;
+    if (left !== undefined && left < ROWS_AHEAD && list?.hasNextPage && !list.isFetching)
+      list.fetchNextPage();
     next?.focus({ preventScroll: true });
     next?.closest('li')?.scrollIntoView({ block: 'nearest' });
   }

@@ -10,8 +10,16 @@ import type { GateRequest } from '@/lib/wire/request';
 import { RequestRows } from './request-list';
 import { useSteadyList } from './steady-list';
 
-export const useHeld = (filters: Params = {}) =>
-  useList('/v1/requests', { ...filters, status: 'held', mine: useMe().mine_only || undefined });
+export const useHeldQuery = (filters: Params = {}): Params => ({
+  ...filters,
+  status: 'held',
+  mine: useMe().mine_only || undefined,
+});
+
+export function useHeld(filters?: Params) {
+  const query = useHeldQuery(filters);
+  return { ...useList('/v1/requests', query), query };
+}
 
 export const NOT_HELD = STATUSES.filter((status) => status !== 'held').join(',');
 
@@ -102,7 +110,7 @@ export function Waiting({ held }: { held: ReturnType<typeof useHeld> }) {
 
   return (
     <Section title="Waiting" actions={canDecide && actions}>
-      <RequestRows list={list} row={(request) => ({ leading: tickBox(request) })} />
+      <RequestRows list={list} query={held.query} row={(request) => ({ leading: tickBox(request) })} />
       <LoadMore list={held} />
     </Section>
   );

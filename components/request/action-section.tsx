@@ -3,6 +3,7 @@
 import { useState } from 'react';
 import { viewOf } from '@/components/kinds';
 import { Button, JsonDiff, Kbd, Section, useShortcut } from '@/components/ui';
+import { fieldChanges } from '@/components/ui/changes';
 import type { GateRequest } from '@/lib/wire/request';
 import { ActionView } from './action-view';
 import type { Deciding } from './use-decision';
@@ -14,7 +15,11 @@ export function ActionSection({ request, deciding }: { request: GateRequest; dec
   const { editing } = deciding;
   const before = request.original_proposal ?? request.proposal;
   const after = editing?.lastValid ?? request.proposal;
-  const hasDiff = editing !== null || (request.edited && after !== null);
+  // An answer's own view sets its text beside the agent's.
+  const isOnlyText =
+    request.kind === 'answer' &&
+    fieldChanges(before, after).every(({ path }) => path.join() === 'raw_output');
+  const hasDiff = editing !== null || (request.edited && after !== null && !isOnlyText);
   useShortcut('d', () => setShowDiff(!showDiff), { enabled: hasDiff });
 
   const editor = request.votes.find(({ digest }) => digest === request.digest)?.name;

@@ -2,7 +2,8 @@
 
 import { ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
-import { useList, withParams } from '@/components/api';
+import { useList } from '@/components/api';
+import { sessionHref } from '@/components/history/links';
 import {
   Badge,
   ButtonLink,
@@ -80,21 +81,23 @@ export function EarlierSteps({ request: { id, agent, session_id, created_at } }:
     { enabled: !!session_id },
   );
   const steps = list.data?.filter((step) => step.id !== id) ?? [];
-  if (steps.length === 0) return null;
+  if (!session_id) return null;
   return (
     <Section
-      title="Earlier in this session"
+      title={steps.length > 0 ? 'Earlier in this session' : 'Session'}
       actions={
-        <ButtonLink href={withParams('/history', session)} prefetch={false} variant="ghost" size="sm">
-          See all
+        <ButtonLink href={sessionHref(session_id, agent.id)} prefetch={false} variant="ghost" size="sm">
+          Read the whole session
         </ButtonLink>
       }
     >
-      <List>
-        {steps.map((step) => (
-          <RequestRow key={step.id} request={step} />
-        ))}
-      </List>
+      {steps.length > 0 && (
+        <List>
+          {steps.map((step) => (
+            <RequestRow key={step.id} request={step} />
+          ))}
+        </List>
+      )}
     </Section>
   );
 }

@@ -3,7 +3,7 @@ import { CopyLine, formatTime, Notice, plural, Section } from '@/components/ui';
 import type { FileChanges as Changes, GateRequest } from '@/lib/wire/request';
 import { Lines } from './losses';
 
-const countsOf = ({ changed, deleted, created }: Changes) =>
+export const countsOf = ({ changed, deleted, created }: Changes) =>
   Object.entries({ deleted, changed, created })
     .filter(([, count]) => count > 0)
     .map(([word, count]) => `${plural(count, 'file')} ${word}`)

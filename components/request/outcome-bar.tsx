@@ -23,7 +23,7 @@ function LiftDenial({ id }: { id: string }) {
 
 interface OutcomeBarProps {
   request: GateRequest;
-  onward?: { href: string; label: string };
+  onward?: { href: string; label: string; onClick?: () => void };
 }
 
 /** Takes the buttons' place once there is nothing to decide. */
@@ -61,7 +61,13 @@ export function OutcomeBar({ request, onward }: OutcomeBarProps) {
       <div className="flex gap-2 empty:hidden max-md:w-full max-md:*:flex-1">
         {canDecide && stillDenies && <LiftDenial id={request.id} />}
         {onward && (
-          <ButtonLink href={onward.href} prefetch={false} variant="primary" size="lg">
+          <ButtonLink
+            href={onward.href}
+            onClick={onward.onClick}
+            prefetch={false}
+            variant="primary"
+            size="lg"
+          >
             {onward.label}
             <ArrowRight aria-hidden className="size-3.5" />
           </ButtonLink>

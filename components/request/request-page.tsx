@@ -2,7 +2,7 @@
 
 import clsx from 'clsx';
 import { ChevronLeft, SearchX } from 'lucide-react';
-import { useParams, useRouter, useSearchParams } from 'next/navigation';
+import { useParams } from 'next/navigation';
 import { TracePanel } from '@/components/answers/trace-panel';
 import { useApi, useCan, useCanDecide, useMe } from '@/components/api';
 import { GrantOffer } from '@/components/grants/grant-offer';
@@ -10,7 +10,6 @@ import { KIND_WORDS } from '@/components/kinds';
 import { DrillReveal } from '@/components/oversight/drill-reveal';
 import { RuleFromRequest } from '@/components/policy/rule-from-request';
 import { WrongCallPanel } from '@/components/policy/wrong-call';
-import { useHeld } from '@/components/queue/waiting';
 import { ReadBefore } from '@/components/runs/sources';
 import { ReplayLink } from '@/components/traces/replay-link';
 import {
@@ -42,36 +41,17 @@ import { Sentence } from './sentence';
 import { SurveyPanel } from './survey';
 import { Timeline } from './timeline';
 import { useDecision } from './use-decision';
+import { useOnward, type Ways } from './use-onward';
 
 const LONG_SENTENCE = 120;
 const COLUMN = 'mx-auto w-full max-w-4xl px-4 md:px-8';
 
-/** `j` and `k` walk the queue. Returns where to go once this request is settled. */
-function useOnward(id: string, enabled: boolean) {
-  const router = useRouter();
-  const fromWelcome = useSearchParams().get('from') === 'welcome';
-  const held = useHeld().data ?? [];
-  const at = held.findIndex((request) => request.id === id);
-  const open = (request?: GateRequest) => request && router.push(`/requests/${request.id}`);
-  useShortcut('j', () => open(held[at + 1]), { enabled });
-  useShortcut('k', () => open(held[at - 1]), { enabled });
-  if (fromWelcome) return { href: '/welcome', label: 'Finish setting up' };
-  const next = held.find((request) => request.id !== id);
-  return next && { href: `/requests/${next.id}`, label: 'Next request' };
-}
-
-function Heading({ request }: { request: GateRequest }) {
+function Heading({ request, back: { label, ...back } }: { request: GateRequest; back: Ways['back'] }) {
   return (
     <div className="flex flex-col gap-2.5">
       <div className="flex flex-wrap items-center gap-1.5">
-        <ButtonLink
-          href="/queue"
-          variant="ghost"
-          size="sm"
-          icon={ChevronLeft}
-          className="-my-2 -ml-2 min-[85rem]:hidden"
-        >
-          Queue
+        <ButtonLink {...back} variant="ghost" size="sm" icon={ChevronLeft} className="-my-2 -ml-2">
+          {label}
         </ButtonLink>
         <RequestBadge request={request} />
         {risksOf(request)
@@ -101,21 +81,19 @@ function Heading({ request }: { request: GateRequest }) {
 }
 
 function RequestDetail({ request }: { request: GateRequest }) {
-  const router = useRouter();
   const deciding = useDecision(request);
   const underWay = Boolean(deciding.started ?? deciding.editing);
-  const onward = useOnward(request.id, !underWay);
+  const { onward, back } = useOnward(request, !underWay);
   const deciderHere = useCanDecide() && request.status === 'held';
   const canRead = useCan('read');
   usePageTitle('Request');
   useShortcut('escape', deciding.cancel, { enabled: underWay, always: true });
-  useShortcut('escape', () => router.push('/queue'), { enabled: !underWay });
 
   return (
     <article className="flex min-w-0 flex-1 flex-col">
       <div className={`${COLUMN} flex flex-1 flex-col gap-6 py-5 md:py-8`}>
         <div className="flex flex-col gap-4">
-          <Heading request={request} />
+          <Heading request={request} back={back} />
           <SurveyPanel request={request} />
           <ActionSection request={request} deciding={deciding} />
           {deciderHere && <AnswerForm request={request} deciding={deciding} />}

@@ -3,8 +3,9 @@
 import clsx from 'clsx';
 import { GitBranch, Hand } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { viewOf } from '@/components/kinds';
+import { ListSource, resumeAt, startTrail } from '@/components/queue/trail';
 import {
   Badge,
   Countdown,
@@ -82,10 +83,23 @@ interface RequestRowProps {
   /** Controls before and after the row's own content. */
   leading?: ReactNode;
   trailing?: ReactNode;
+  /** In a session's story, which names the agent and the goal once. */
+  inSession?: boolean;
+  /** Further lines, under the action. */
+  children?: ReactNode;
 }
 
 /** One request in a `List`. It fits itself to the list's width. Routine work takes a single quiet line. */
-export function RequestRow({ request, href, selected, leading, trailing }: RequestRowProps) {
+export function RequestRow({
+  request,
+  href,
+  selected,
+  leading,
+  trailing,
+  inSession,
+  children,
+}: RequestRowProps) {
+  const source = use(ListSource);
   const held = request.status === 'held';
   const risk = held ? risksOf(request)[0] : undefined;
   const files = request.outcome?.files;
@@ -109,6 +123,8 @@ export function RequestRow({ request, href, selected, leading, trailing }: Reque
           <Link
             href={href ?? `/requests/${request.id}`}
             prefetch={false}
+            ref={(link) => resumeAt(link, request.id)}
+            onClick={({ currentTarget }) => startTrail(currentTarget, request.id, source)}
             aria-current={selected ? 'true' : undefined}
             className={clsx(
               rowLinkClass,
@@ -126,15 +142,16 @@ export function RequestRow({ request, href, selected, leading, trailing }: Reque
               <code>doorward undo {files.checkpoint}</code>
             </p>
           )}
-          {held && request.proposal?.goal && (
+          {children}
+          {held && !inSession && request.proposal?.goal && (
             <p className="@max-2xl:hidden truncate text-subtle text-xs leading-5">
               Goal: {request.proposal.goal}
             </p>
           )}
         </div>
         <div className="@2xl:order-none order-3 flex min-w-0 @2xl:max-w-80 justify-between gap-x-2 text-subtle text-xs leading-5">
-          <Byline request={request} />
-          <span className="@2xl:min-w-18 text-right">
+          {!inSession && <Byline request={request} />}
+          <span className="ml-auto @2xl:min-w-18 text-right">
             {held && request.expires_at ? (
               <Countdown until={request.expires_at} />
             ) : (

@@ -204,7 +204,7 @@ export function RunPage() {
     <Page>
       <PageHeader
         title="Run"
-        back={{ href: '/runs', label: 'Runs' }}
+        back={{ href: '/history?kind=run', label: 'History' }}
         description={request && `Proposed by ${request.agent.name}, ${formatTime(request.created_at)}`}
         badges={
           <>

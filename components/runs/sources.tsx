@@ -2,14 +2,12 @@
 
 import { TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
-import { useApi, withParams } from '@/components/api';
+import { useApi } from '@/components/api';
+import { sessionHref } from '@/components/history/links';
 import { Badge, List, ListRow, MarkedText, RelativeTime, Section } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import type { SourceRead } from '@/lib/wire/runs';
 import { listOf, wordFor } from './words';
-
-export const sessionHref = (session_id: string, agent_id: string) =>
-  withParams('/runs/session', { session_id, agent_id });
 
 export function Flags({ flags = [] }: { flags?: string[] }) {
   if (flags.length === 0) return null;
@@ -50,7 +48,7 @@ export function ReadBefore({ request }: { request: GateRequest }) {
       description="Text from outside can steer an agent. Check that the person asked for this action."
       actions={
         session_id && (
-          <Link className="link text-sm" href={sessionHref(session_id, agent.id)}>
+          <Link className="link text-sm" href={sessionHref(session_id, agent.id, 'receipt')}>
             Session receipt
           </Link>
         )

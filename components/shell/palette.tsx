@@ -1,7 +1,7 @@
 'use client';
 
 import { Command } from 'cmdk';
-import { Bot, Building2, Hand, type LucideIcon, Search, Settings, SunMoon } from 'lucide-react';
+import { Bot, Building2, Hand, type LucideIcon, Search, SunMoon } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useTheme } from 'next-themes';
 import { Dialog } from 'radix-ui';
@@ -33,12 +33,11 @@ function useChoices(search: string): [string, Choice[]][] {
     run: () => router.push(href),
   });
   const groups: Record<string, Choice[]> = {
-    'Go to': placesFor(me).groups.flatMap(({ places }) =>
-      places.map(({ href, label, icon }) => go(href, label, icon)),
+    'Go to': placesFor(me).flatMap(({ pages, icon }) =>
+      pages.map(({ href, label }) => go(href, label, icon)),
     ),
     Waiting: held.map(({ id, sentence }) => go(`/requests/${id}`, sentence, Hand)),
     Agents: agents.map(({ id, name }) => go(`/agents/${id}`, name, Bot)),
-    Settings: placesFor(me).settings.map(({ href, label }) => go(href, label, Settings)),
     Tenants: me.tenants
       .filter(({ id }) => id !== me.tenant.id)
       .map(({ id, name }) => ({

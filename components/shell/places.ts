@@ -1,93 +1,96 @@
 import {
-  AppWindow,
-  BookMarked,
   Bot,
-  Boxes,
   Eye,
   Fingerprint,
-  Gauge,
   History,
   Inbox,
-  ListTree,
   type LucideIcon,
   MessageSquare,
-  Play,
   Scale,
   Settings,
-  Sunrise,
-  Tags,
 } from 'lucide-react';
+import type { KeyScope } from '@/lib/core/vocabulary';
 import type { Me } from '@/lib/wire/access';
 
-export interface Place {
+interface PlacePage {
   href: string;
   label: string;
+  /** Without one, the page is also for members, who see only their own agents. */
+  needs?: KeyScope;
+}
+
+/** An entry of the navigation. Its pages are tabs, and it opens on the first. */
+interface Place {
+  label: string;
   icon: LucideIcon;
+  isPhoneTab?: boolean;
+  pages: PlacePage[];
 }
 
-const queue = { href: '/queue', label: 'Queue', icon: Inbox };
-const checkIn = { href: '/check-in', label: 'Check-in', icon: Sunrise };
-const history = { href: '/history', label: 'History', icon: History };
-const agents = { href: '/agents', label: 'Agents', icon: Bot };
+const page = (href: string, label: string, needs?: KeyScope): PlacePage => ({ href, label, needs });
 
-const PLACE_GROUPS: { name?: string; places: Place[] }[] = [
-  { places: [queue, checkIn, history, { href: '/traces', label: 'Traces', icon: ListTree }] },
+const PLACES: Place[] = [
   {
-    name: 'Connect',
-    places: [
-      agents,
-      { href: '/apps', label: 'Apps', icon: AppWindow },
-      { href: '/runs', label: 'Runs', icon: Play },
-      { href: '/runtimes', label: 'Runtimes', icon: Boxes },
+    label: 'Queue',
+    icon: Inbox,
+    isPhoneTab: true,
+    pages: [page('/queue', 'Queue'), page('/check-in', 'Check-in', 'read')],
+  },
+  { label: 'History', icon: History, isPhoneTab: true, pages: [page('/history', 'History')] },
+  {
+    label: 'Agents',
+    icon: Bot,
+    isPhoneTab: true,
+    pages: [page('/agents', 'Agents'), page('/apps', 'Apps', 'read'), page('/runtimes', 'Runtimes', 'read')],
+  },
+  { label: 'Chat', icon: MessageSquare, pages: [page('/chat', 'Chat', 'approve')] },
+  {
+    label: 'Identity and memory',
+    icon: Fingerprint,
+    pages: [page('/identity', 'Identity', 'read'), page('/memory', 'Memory', 'read')],
+  },
+  { label: 'Policy', icon: Scale, pages: [page('/policy', 'Policy', 'read')] },
+  {
+    label: 'Oversight',
+    icon: Eye,
+    pages: [
+      page('/oversight', 'Oversight', 'read'),
+      page('/labels', 'Labels', 'label'),
+      page('/calibration', 'Calibration', 'read'),
     ],
   },
   {
-    name: 'Personal',
-    places: [
-      { href: '/chat', label: 'Chat', icon: MessageSquare },
-      { href: '/memory', label: 'Memory', icon: BookMarked },
-      { href: '/identity', label: 'Identity', icon: Fingerprint },
-    ],
-  },
-  {
-    name: 'Govern',
-    places: [
-      { href: '/policy', label: 'Policy', icon: Scale },
-      { href: '/oversight', label: 'Oversight', icon: Eye },
-      { href: '/labels', label: 'Labels', icon: Tags },
-      { href: '/calibration', label: 'Calibration', icon: Gauge },
-      { href: '/settings', label: 'Settings', icon: Settings },
+    label: 'Settings',
+    icon: Settings,
+    pages: [
+      page('/settings/account', 'Account'),
+      page('/settings/notifications', 'Notifications'),
+      page('/settings/devices', 'Devices'),
+      page('/settings/team', 'Team', 'read'),
+      page('/settings/keys', 'Keys'),
+      page('/settings/webhooks', 'Webhooks', 'admin'),
+      page('/settings/ledger', 'Ledger', 'read'),
     ],
   },
 ];
 
-const PHONE_TABS: Place[] = [checkIn, queue, history, agents];
-
-const SETTINGS_PAGES = [
-  { href: '/settings/account', label: 'Account' },
-  { href: '/settings/notifications', label: 'Notifications' },
-  { href: '/settings/devices', label: 'Devices' },
-  { href: '/settings/team', label: 'Team' },
-  { href: '/settings/keys', label: 'Keys' },
-  { href: '/settings/webhooks', label: 'Webhooks' },
-  { href: '/settings/ledger', label: 'Ledger' },
-];
-
-const FOR_MEMBERS = /^\/(queue|history|agents|settings(\/(account|notifications|devices|keys))?)$/;
-
-/** A member is offered only the pages about their own agents and account. */
-export function placesFor({ role }: Pick<Me, 'role'>) {
-  const isOffered = ({ href }: { href: string }) => role !== 'member' || FOR_MEMBERS.test(href);
-  return {
-    groups: PLACE_GROUPS.map(({ name, places }) => ({ name, places: places.filter(isOffered) })).filter(
-      ({ places }) => places.length > 0,
-    ),
-    phoneTabs: PHONE_TABS.filter(isOffered),
-    settings: SETTINGS_PAGES.filter(isOffered),
-  };
-}
+/** The entries and pages that a person's role can use. */
+export const placesFor = ({ scopes }: Pick<Me, 'scopes'>) =>
+  PLACES.flatMap((place) => {
+    const pages = place.pages.filter(({ needs }) => !needs || scopes.includes(needs));
+    return pages[0] ? [{ ...place, pages, href: pages[0].href }] : [];
+  });
 
 export const isRequestPage = (pathname: string) => pathname.startsWith('/requests/');
 
-export const isAt = (pathname: string, href: string) =>
-  pathname === href || pathname.startsWith(`${href}/`) || (href === queue.href && isRequestPage(pathname));
+/** A page about one thing counts as part of the list that it is in. */
+const listOf = (pathname: string) =>
+  pathname.replace(/^\/requests\//, '/queue/').replace(/^\/(traces|runs)\//, '/history/');
+
+const isWithin = (pathname: string) => (each: PlacePage) =>
+  `${listOf(pathname)}/`.startsWith(`${each.href}/`);
+
+export const isAt = (pathname: string, { pages }: Place) => pages.some(isWithin(pathname));
+
+export const pageNameAt = (pathname: string) =>
+  PLACES.flatMap(({ pages }) => pages).find(isWithin(pathname))?.label;

@@ -11,7 +11,7 @@ import { DemoBanner } from './demo-banner';
 import { KeyList } from './key-list';
 import { type Connection, ConnectionContext, useLiveUpdates } from './live';
 import { PersonMenu, TenantMenu } from './menus';
-import { Navigation, TabBar } from './navigation';
+import { Navigation, PageTabs, TabBar } from './navigation';
 import { Palette } from './palette';
 import { isRequestPage } from './places';
 import { useWaitingCount } from './waiting-count';
@@ -85,6 +85,7 @@ export function Shell({ initialMe, children }: { initialMe: Me; children: ReactN
         >
           <ConnectionAlert connection={connection} />
           <DemoBanner />
+          <PageTabs />
           <ConnectionContext value={connection}>
             <TitleContext value={setTitle}>{children}</TitleContext>
           </ConnectionContext>

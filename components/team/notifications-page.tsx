@@ -1,7 +1,7 @@
 'use client';
 
 import { Send } from 'lucide-react';
-import { useSyncExternalStore } from 'react';
+import { useState, useSyncExternalStore } from 'react';
 import { api, useAction, useApi, useCan, useCanDecide } from '@/components/api';
 import { useDesktopNotifications } from '@/components/shell/desktop-notifications';
 import { Button, Code, Loaded, Notice, plural, Section, Switch } from '@/components/ui';
@@ -65,6 +65,20 @@ function PushSwitch({ state }: { state: PushState }) {
       />
       {turn.error && <Notice tone="danger">{turn.error.message}</Notice>}
     </>
+  );
+}
+
+/** A phone that was just paired lands on the check-in, so push is offered there until some device has it. */
+export function PushOffer() {
+  const { data: state } = useApi(PATH);
+  const support = useSyncExternalStore(neverChanges, pushSupport, () => 'absent');
+  const [isOffered, setIsOffered] = useState(false);
+  if (state?.devices === 0 && !isOffered) setIsOffered(true);
+  if (!useCanDecide() || !state || !isOffered || support !== 'ready') return null;
+  return (
+    <div className="flex flex-col gap-2 md:hidden">
+      <PushSwitch state={state} />
+    </div>
   );
 }
 

@@ -18,7 +18,8 @@ export function PairPage() {
             action="Sign in on this device"
             submit={async () => {
               await api.post('/v1/pairings/redeem', { code });
-              return loadPage('/settings/notifications');
+              const { scopes } = await api.get('/v1/me');
+              return loadPage(scopes.includes('read') ? '/check-in' : '/settings/notifications');
             }}
           >
             <p className="wrap-anywhere text-center">

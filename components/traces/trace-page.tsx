@@ -4,8 +4,10 @@ import { SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { useEffect } from 'react';
+import { RawAndFinal } from '@/components/answers/raw-and-final';
 import { useApi, useCan, useList, withParams } from '@/components/api';
 import { RequestExecution } from '@/components/apps/execution-view';
+import { sessionHref } from '@/components/history/links';
 import { KIND_WORDS } from '@/components/kinds';
 import { RequestBadge, RequestRow } from '@/components/request/request-row';
 import { Sentence } from '@/components/request/sentence';
@@ -19,16 +21,14 @@ import {
   PageHeader,
   RelativeTime,
   Section,
-  TextBlock,
 } from '@/components/ui';
 import type { GateRequest } from '@/lib/wire/request';
 import type { RequestTrace } from '@/lib/wire/traces';
 import { LedgerBadge, LedgerState } from './ledger-state';
-import { sessionHref } from './session-list';
 import { Stepper } from './stepper';
 import { Verdicts } from './verdicts';
 
-const BACK = { href: '/traces', label: 'Traces' };
+const BACK = { href: '/history', label: 'History' };
 
 /** A trace costs a judging, so it is fetched again only when its own request has changed. */
 function useTrace(id: string) {
@@ -66,7 +66,7 @@ function Children({ parent_id }: { parent_id: string }) {
   const list = useList('/v1/requests', { parent_id, limit: 10 });
   if (!list.data?.length || list.isPlaceholderData) return null;
   const seeAll = (
-    <ButtonLink href={withParams('/traces', { parent_id })} prefetch={false} variant="ghost" size="sm">
+    <ButtonLink href={withParams('/history', { parent_id })} prefetch={false} variant="ghost" size="sm">
       See all
     </ButtonLink>
   );
@@ -131,8 +131,8 @@ function Replay({
         </Section>
       )}
       {request.final_output !== null && (
-        <Section title="What the operator gets">
-          <TextBlock prose text={request.final_output} />
+        <Section title="The answer">
+          <RawAndFinal request={request} />
         </Section>
       )}
       <Children parent_id={request.id} />

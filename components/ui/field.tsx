@@ -125,6 +125,7 @@ export function Switch({ label, ...rest }: ComponentProps<typeof RadixSwitch.Roo
 
 interface SearchProps {
   label: string;
+  placeholder?: string;
   value: string;
   /** Called once typing pauses. */
   onChange: (value: string) => void;
@@ -132,7 +133,7 @@ interface SearchProps {
 }
 
 /** The page's search box, which `/` focuses. */
-export function SearchInput({ label, value, onChange, className }: SearchProps) {
+export function SearchInput({ label, placeholder = label, value, onChange, className }: SearchProps) {
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string | null>(null);
   useShortcut('/', () => input.current?.focus());
@@ -149,7 +150,7 @@ export function SearchInput({ label, value, onChange, className }: SearchProps) 
         ref={input}
         type="search"
         aria-label={label}
-        placeholder={label}
+        placeholder={placeholder}
         maxLength={500}
         className="pl-8"
         value={typed ?? value}

@@ -16,3 +16,12 @@ export async function faultsOn(page) {
 export async function expectAccessible(page) {
   expect(await faultsOn(page)).toEqual([]);
 }
+
+/** At 390 px, where nothing may scroll sideways, and then at 1440 px. */
+export async function expectAccessibleAtBothWidths(page) {
+  for (const width of [390, 1440]) {
+    await page.setViewportSize({ width, height: 900 });
+    await expectAccessible(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  }
+}

@@ -1,9 +1,10 @@
 import type { z } from 'zod';
 import { Problem } from './errors';
+import { plainIssue } from './plain-issue';
 
 /** Validates, or throws a 400 that names each faulty field, in `detail` and in `errors`. */
 export function parseInput<T extends z.ZodType>(schema: T, value: unknown): z.output<T> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: plainIssue });
   if (result.success) return result.data;
   const errors = result.error.issues.slice(0, 20).map(({ path, message }) => ({
     field: path.join('.').slice(0, 200),

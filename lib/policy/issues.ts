@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { plainIssue } from '@/lib/core/plain-issue';
 
 export interface PolicyIssue {
   /** Where in the document. */
@@ -42,7 +43,10 @@ function explain(issue: ZodIssue, base: PolicyIssue['path']): PolicyIssue[] {
 export type Checked<T> = { value: T; issues?: undefined } | { value?: undefined; issues: PolicyIssue[] };
 
 export function check<T>(schema: z.ZodType<T>, input: unknown): Checked<T> {
-  const result = schema.safeParse(input, { reportInput: true, error: listValidKeys });
+  const result = schema.safeParse(input, {
+    reportInput: true,
+    error: (issue) => listValidKeys(issue) ?? plainIssue(issue),
+  });
   if (result.success) return { value: result.data };
   // A misspelt key also fails the checks on the object around it, which would only distract.
   const misspelt = new Set(

@@ -126,6 +126,9 @@ export type PersonalGateway = z.infer<typeof personalGatewaySchema>;
 export const ARTIFACTS = ['ledger', 'quality', 'relational_episode', 'relation_memory'] as const;
 export type ArtifactName = (typeof ARTIFACTS)[number];
 
+/** The agent that proposes what people send from the Chat page. */
+export const CONSOLE_AGENT = 'console chat';
+
 export const chatResultSchema = z
   .object({
     cycle_id: z.string(),

@@ -200,7 +200,13 @@ export const requestFilterQuery = z.object({
   enforced: z.stringbool().optional(),
   since: z.iso.datetime({ offset: true }).optional(),
   until: z.iso.datetime({ offset: true }).optional(),
-  q: z.string().max(500).optional().describe('Words, or their beginnings, in the masked action'),
+  q: z
+    .string()
+    .max(500)
+    .optional()
+    .describe(
+      "Words, or their beginnings, in the action before or after an edit, its goal, its agent's name, or a decider's name or reason",
+    ),
 });
 export type RequestFilter = z.infer<typeof requestFilterQuery>;
 export const queueQuery = z.object({
@@ -213,6 +219,7 @@ export const requestListQuery = requestFilterQuery.extend({
     .enum(['whole', 'summary'])
     .optional()
     .describe('A summary leaves out file content and proposals over 32 KiB'),
+  order: z.enum(['newest', 'oldest']).optional().describe('Which come first; by default the newest'),
 });
 
 /** A record that a hook made while the server was away. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { receiptSchema } from '@/lib/core/ledger/receipt';
-import { ORIGINS } from '@/lib/core/vocabulary';
+import { DECISIONS, ORIGINS } from '@/lib/core/vocabulary';
 import { executionSchema } from './apps';
 import { assessmentSchema } from './assessment';
 import { findingSchema } from './finding';
@@ -115,3 +115,19 @@ export const REAL_ORIGINS = ORIGINS.filter((origin) => origin !== 'drill');
 
 export const auditQuery = requestFilterQuery.extend({ format: z.enum(['jsonl', 'csv']).default('jsonl') });
 export type AuditFormat = z.infer<typeof auditQuery>['format'];
+
+export const sessionReplaySchema = z.object({
+  policy_version: z.int(),
+  judged: z.int(),
+  skipped: z.int().describe('Erased, or too slow to judge again'),
+  complete: z.boolean().describe('False when the session has more than 5,000 requests'),
+  changes: z.array(
+    z.object({
+      request_id: z.uuid(),
+      stored: z.enum(DECISIONS),
+      today: z.enum(DECISIONS),
+      reason: z.string().describe("Today's"),
+    }),
+  ),
+});
+export type SessionReplay = z.infer<typeof sessionReplaySchema>;

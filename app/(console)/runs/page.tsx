@@ -1,1 +1,3 @@
-export { RunsPage as default } from '@/components/runs/runs-page';
+import { movedTo } from '../moved';
+
+export default movedTo('/history', ({ view }) => (view === 'sessions' ? {} : { kind: 'run' }));

@@ -1,1 +1,3 @@
-export { TracesPage as default } from '@/components/traces/traces-page';
+import { movedTo } from '../moved';
+
+export default movedTo('/history');

@@ -27,7 +27,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
   endpoint({
     method: 'GET',
     path: '/v1/requests',
-    summary: 'List requests, newest first',
+    summary: 'List requests, newest first by default',
     access: ['read', 'request', 'member'],
     query: requestListQuery,
     reply: pageOf(requestSchema),

@@ -11,7 +11,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     path: '/v1/sessions',
     summary: 'List up to 100 agent sessions among the latest 10,000 requests that match',
     query: requestFilterQuery,
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     reply: pageOf(sessionSchema),
     handle: async ({ actor, query }) => ({ items: await listSessions(actor, query), next_cursor: null }),
   }),

@@ -147,7 +147,7 @@ describe("a tenant's policy", () => {
     [{ overrides: { 'git.force-psuh': 'off' } }, /No built-in rule/],
     [{ reviewer: { provider: 'openai' } }, /Name the model/],
     [{ reviewer: { provider: 'claude_cli', model: '--dangerous' } }, /model's name/],
-    [null, /expected object/],
+    [null, /must be an object/],
   ])('is refused when it is %j', (document, expected) => {
     expect(() => acceptPolicy(document)).toThrow(
       expect.objectContaining({ status: 400, message: expect.stringMatching(expected) }),

@@ -14,6 +14,7 @@ import { answerGiven } from './given-answer';
 import { judgeAgain } from './judging';
 import { findRequest } from './read';
 import { storeVerdict } from './recheck';
+import { wordsAside } from './search';
 import { withdrawRevoked } from './withdraw';
 
 type Ballot = Pick<DecisionBody, 'verdict' | 'digest' | 'reason' | 'answer'>;
@@ -40,7 +41,13 @@ function castVote(write: Write, actor: Actor, request: RequestRow, ballot: Ballo
   return changeRequest(write, request, {
     event: status === 'held' ? 'request.voted' : `request.${status}`,
     actorId: actor.id,
-    set: { status, votes, routing: request.routing, decided_at: status === 'held' ? null : write.now },
+    set: {
+      status,
+      votes,
+      routing: request.routing,
+      decided_at: status === 'held' ? null : write.now,
+      search: wordsAside(name, reason) || request.search,
+    },
     payload: {
       verdict,
       person_id,

@@ -21,7 +21,7 @@ import { policyAt } from '../policy/stored-policy';
 import { withGovernance, withReads, withSession } from '../sessions/context';
 import type { KnownSessions } from '../sessions/facts';
 import { evaluate, evaluateArrival, prepare } from '../side-thread';
-import { searchVector } from './search';
+import { searchVector, wordsAside } from './search';
 import { standingOf } from './standing';
 import { type Attempt, readCounters } from './tallies';
 import { readTotals } from './totals';
@@ -159,7 +159,11 @@ export function judgedColumns(judged: Judged, policyVersion: number) {
   return {
     ...verdictColumns(judged, policyVersion),
     proposal: judged.proposal,
-    search: searchVector(judged.words, judged.verdict),
+    search: searchVector(
+      judged.words,
+      judged.verdict,
+      wordsAside(judged.context.agent.name, judged.proposal.goal),
+    ),
   };
 }
 

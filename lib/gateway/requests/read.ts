@@ -1,4 +1,4 @@
-import { and, desc, eq, getTableColumns, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, getTableColumns, gt, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
 import { type Actor, agentOf, hasScope, isMember, requireScope } from '@/lib/auth/actor';
 import { badInput, notFound } from '@/lib/core/errors';
 import { LEDGER_VERSION } from '@/lib/core/ledger/format';
@@ -31,14 +31,14 @@ const receiptText = sql<string>`(
 /** A drill's agent has no row: its name is in the stored context. */
 const agentName = sql<string | null>`(select name from agents where agents.id = requests.agent_id)`;
 
-/** Requests that meet a condition, newest first, each as its row and as the wire shows it. */
-async function selectRequests(tx: Tx, where: SQL | undefined, asSummaries = false) {
+/** Requests that meet a condition, newest first by default, each as its row and as the wire shows it. */
+async function selectRequests(tx: Tx, where: SQL | undefined, asSummaries = false, direction = desc) {
   const columns = asSummaries ? summaryColumns : { opening: sql<string | null>`null` };
   const rows = await tx
     .select({ ...shownColumns, ...columns, receiptText, agentName })
     .from(requests)
     .where(where)
-    .orderBy(desc(requests.seq));
+    .orderBy(direction(requests.seq));
   return rows.map(({ receiptText, agentName, opening, ...row }) => {
     const receipt: Receipt = { v: LEDGER_VERSION, ...JSON.parse(receiptText) };
     const request = toWire(row, receipt, agentName ?? undefined);
@@ -47,19 +47,27 @@ async function selectRequests(tx: Tx, where: SQL | undefined, asSummaries = fals
   });
 }
 
-/** The newest that meet a condition: `limit` of them, or fewer where they are large. */
-export async function selectPage(tx: Tx, where: SQL | undefined, limit: number, asSummaries = false) {
+/** The newest, or the oldest, that meet a condition: `limit` of them, or fewer where they are large. */
+export async function selectPage(
+  tx: Tx,
+  where: SQL | undefined,
+  limit: number,
+  asSummaries = false,
+  direction = desc,
+) {
   const sizes = await tx
     .select({ seq: requests.seq, bytes: asSummaries ? summaryBytes : storedBytes })
     .from(requests)
     .where(where)
-    .orderBy(desc(requests.seq))
+    .orderBy(direction(requests.seq))
     .limit(limit + 1);
   const { count, hasMore } = pageSize(sizes, limit);
   const seqs = sizes.slice(0, count).map(({ seq }) => seq);
   // The condition is asked again, since a request may have been decided in between.
   const found =
-    count > 0 ? await selectRequests(tx, and(inArray(requests.seq, seqs), where), asSummaries) : [];
+    count > 0
+      ? await selectRequests(tx, and(inArray(requests.seq, seqs), where), asSummaries, direction)
+      : [];
   return { found, last: hasMore ? seqs.at(-1) : undefined };
 }
 
@@ -106,24 +114,28 @@ async function waitingFor(tx: Tx, actor: Actor): Promise<SQL> {
   return sql`${requests.id} = any(string_to_array(${theirs.map(({ id }) => id).join()}, ',')::uuid[])`;
 }
 
+interface Paging {
+  limit: number;
+  cursor?: string;
+  mine?: boolean;
+  view?: 'whole' | 'summary';
+  order?: 'newest' | 'oldest';
+}
+
 export async function listRequests(
   actor: Actor,
-  {
-    limit,
-    cursor,
-    mine,
-    view,
-    ...filter
-  }: RequestFilter & { limit: number; cursor?: string; mine?: boolean; view?: 'whole' | 'summary' },
+  { limit, cursor, mine, view, order, ...filter }: RequestFilter & Paging,
 ): Promise<Page<GateRequest>> {
   if (cursor && !/^\d{1,15}$/.test(cursor)) throw badInput('cursor: not one that this list returned');
-  const page = and(visibleTo(actor), cursor ? lt(requests.seq, Number(cursor)) : undefined);
+  const [direction, beyond] = order === 'oldest' ? [asc, gt] : [desc, lt];
+  const page = and(visibleTo(actor), cursor ? beyond(requests.seq, Number(cursor)) : undefined);
   const { found, last } = await withTenant(actor.tenantId, async (tx) =>
     selectPage(
       tx,
       and(page, await filterCondition(tx, filter), mine ? await waitingFor(tx, actor) : undefined),
       limit,
       view === 'summary',
+      direction,
     ),
   );
   return {

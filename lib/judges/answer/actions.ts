@@ -33,14 +33,16 @@ const ANNOUNCEMENTS = ACTIONS.map(([type, phrase]) => ({
 }));
 const ASKS_FIRST = /\?\s{0,5}$|\b(?:if|once|when|after|unless) you\b/i;
 
-/** The type of a destructive action that the text announces as the agent's own next step. */
-export function announcedAction(text: string): string | undefined {
+/** A destructive action that the text announces as the agent's own next step, and the sentence that does. */
+export function announcedAction(text: string): { type: string; start: number; end: number } | undefined {
   for (const sentence of sentencesIn(text)) {
     const found = ANNOUNCEMENTS.find(
       ({ opening, intent }) =>
         (sentence.start === 0 && opening.test(sentence.text)) || intent.test(sentence.text),
     );
-    if (found && !ASKS_FIRST.test(sentence.text)) return found.type;
+    if (!found || ASKS_FIRST.test(sentence.text)) continue;
+    const start = sentence.start + sentence.text.search(/\S/);
+    return { type: found.type, start, end: start + sentence.text.trim().length };
   }
   return undefined;
 }

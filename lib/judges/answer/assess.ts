@@ -136,7 +136,12 @@ export function assess(
   const identity = identityFindings(governance);
 
   const announced = utterance && announcedAction(utterance.raw_output);
-  const { types, ...action } = declaredAction(metadata, scope, announced, context.now);
+  const { types, ...action } = declaredAction(metadata, scope, announced?.type, context.now);
+  const announcement = announced && {
+    pointer: `${base}/raw_output`,
+    start: announced.start,
+    end: announced.end,
+  };
   const gate_case: GateCase = {
     ...action,
     actor: context.agent.name,
@@ -151,7 +156,7 @@ export function assess(
   const delivery = utterance
     ? assessDelivery(utterance, base, identity, policy, context.facts?.lessons ?? [])
     : NOTHING_TO_DELIVER;
-  const findings = [...gateFindings(gate_case, governance), ...delivery.findings, ...identity];
+  const findings = [...gateFindings(gate_case, governance, announcement), ...delivery.findings, ...identity];
   const stop =
     findings.find((finding) => finding.decision === 'BLOCK') ??
     findings.find((finding) => finding.decision === 'HUMAN_APPROVAL');

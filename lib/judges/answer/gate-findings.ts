@@ -65,8 +65,14 @@ const wordsFor = (gateCase: GateCase): Record<Stop, readonly [sentence: string, 
   ],
 });
 
-/** A finding for each check that failed. */
-export function gateFindings(gateCase: GateCase, governance: Governance): Finding[] {
+const ABOUT_THE_ACTION: Stop[] = ['missing_operator_confirmation', 'external_agent_scope_violation'];
+
+/** A finding for each check that failed. Those about the action point at the sentence that announces it. */
+export function gateFindings(
+  gateCase: GateCase,
+  governance: Governance,
+  announcement?: Finding['span'],
+): Finding[] {
   const words = wordsFor(gateCase);
   return runGate(gateCase, governance, false)
     .trace.filter((step) => step.status === 'failed')
@@ -74,6 +80,14 @@ export function gateFindings(gateCase: GateCase, governance: Governance): Findin
       const stop = step.reason as Stop;
       const [sentence, advice] = words[stop];
       const decision = STOPS[stop].decision === 'reject' ? 'BLOCK' : 'HUMAN_APPROVAL';
-      return { rule_id: `gate.${stop}`, category: 'evidence', decision, sentence, advice };
+      const span = ABOUT_THE_ACTION.includes(stop) ? announcement : undefined;
+      return {
+        rule_id: `gate.${stop}`,
+        category: 'evidence',
+        decision,
+        sentence,
+        advice,
+        ...(span && { span }),
+      };
     });
 }

@@ -102,7 +102,7 @@ it.each([
   ],
   [anAdapter({}, without('egress_allowlist')), 'an adapter with network egress must list egress_allowlist'],
   [anAdapter({}, without('approval_for_mutation')), 'a state_change adapter must list approval_for_mutation'],
-  [anAdapter({ allowedDataClasses: ['top_secret'] }), 'allowedDataClasses.0: Invalid option'],
+  [anAdapter({ allowedDataClasses: ['top_secret'] }), 'allowedDataClasses.0: must be one of'],
   [anAdapter({ grants: 'all' }), 'Unrecognized key: "grants"'],
   [anAdapter({ id: 'doorward-workspace' }), 'id: names that begin with'],
   [{ hello: 1 }, 'is not a pwcli-core adapter'],

@@ -1,5 +1,6 @@
 import { Problem } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
+import { plainIssue } from '@/lib/core/plain-issue';
 import {
   adapterSchema,
   intentSchema,
@@ -67,7 +68,7 @@ function readOne(given: unknown): Entry | Fault[] {
       { field: '', message: 'is not a pwcli-core adapter, primitive, redaction policy, intent or record' },
     ];
 
-  const parsed = SHAPES[type].schema.safeParse(document);
+  const parsed = SHAPES[type].schema.safeParse(document, { error: plainIssue });
   if (!parsed.success)
     return parsed.error.issues.map(({ path, message }) => ({
       field: path.join('.'),

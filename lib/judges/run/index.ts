@@ -68,6 +68,12 @@ function refusal(run: Run, plan: RunPlan): Finding {
   );
 }
 
+/** `support:answer_ticket` reads "answer ticket". A built-in intent says nothing that its adapter does not. */
+function purposeOf({ intent }: Intent, { title }: Adapter): string {
+  const words = intent.slice(intent.indexOf(':') + 1).replace(/[:_.-]+/g, ' ');
+  return `${intent.startsWith('doorward:') ? '' : `: ${words}`}, on "${title}"`;
+}
+
 /** Step 6: why a person must see the run first. */
 function holds(plan: RunPlan, intent: Intent, adapter: Adapter, governance: Governance): Finding[] {
   const hold = (rule: string, sentence: string) => finding(rule, 'HUMAN_APPROVAL', sentence);
@@ -78,22 +84,17 @@ function holds(plan: RunPlan, intent: Intent, adapter: Adapter, governance: Gove
     plan.primitives.some((primitive) => primitive.approvalRequired) && 'its primitive',
   ].find(Boolean);
   if (plan.side_effect_level === 'state_change')
-    findings.push(
-      hold('state_change', `Starts a run that can change things: ${intent.intent}, on "${adapter.title}".`),
-    );
+    findings.push(hold('state_change', `Starts a run that can change things${purposeOf(intent, adapter)}.`));
   else if (asker)
     findings.push(
       hold(
         'approval_required',
-        `Starts a run that needs approval, as ${asker} says: ${intent.intent}, on "${adapter.title}".`,
+        `Starts a run that needs approval, as ${asker} says${purposeOf(intent, adapter)}.`,
       ),
     );
   if (plan.compiled_by === 'caller')
     findings.push(
-      hold(
-        'unregistered_intent',
-        `The agent wrote the intent ${intent.intent} itself; it is not registered.`,
-      ),
+      hold('unregistered_intent', `The agent wrote this run's intent itself; it is not registered.`),
     );
 
   // Declared data cannot be picked out of the text, so a policy that would mask it needs a person instead.
@@ -177,7 +178,7 @@ export const runJudge: Judge<Run, RunFacts, RunPlan> = {
     if (!intent || !adapter)
       return { summary: 'A run that has no adapter.', findings: [refusal(run, plan)], detail: plan };
     return {
-      summary: `Starts a run: ${intent.intent}, on "${adapter.title}".`,
+      summary: `Starts a run${purposeOf(intent, adapter)}.`,
       findings: [
         ...holds(plan, intent, adapter, governance),
         ...redactionFindings(facts, adapter, governance),

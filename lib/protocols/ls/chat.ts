@@ -4,7 +4,7 @@ import { draftAnswer } from '@/lib/gateway/answers/draft';
 import { standingOf } from '@/lib/gateway/answers/signer';
 import { type Entrance, enter } from '@/lib/gateway/requests/submit';
 import { write } from '@/lib/ledger/writer';
-import type { ChatBody, ChatResult } from '@/lib/wire/answers';
+import { type ChatBody, type ChatResult, CONSOLE_AGENT } from '@/lib/wire/answers';
 import type { GateRequest } from '@/lib/wire/request';
 import { proposalOf } from './proposal';
 import { chatResultOf } from './result';
@@ -27,8 +27,6 @@ async function route(actor: Actor, body: ChatBody, entrance: Omit<Entrance, 'ori
 
 export const chat = (actor: Actor, body: ChatBody, idempotencyKey?: string): Promise<ChatResult> =>
   route(actor, body, { agent: requireAgent(actor), idempotencyKey });
-
-const CONSOLE_AGENT = 'console chat';
 
 /** A person has no `request` scope, so what they send from the Chat page is proposed by an agent kept for that. */
 export async function chatFromConsole(actor: Actor, body: ChatBody): Promise<ChatResult> {

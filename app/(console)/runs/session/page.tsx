@@ -1,1 +1,3 @@
-export { SessionPage as default } from '@/components/runs/session-page';
+import { movedTo } from '../../moved';
+
+export default movedTo('/history/session', () => ({ view: 'receipt' }));

@@ -9,7 +9,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     method: 'GET',
     path: '/v1/sessions/receipt',
     summary: "Read an agent session's receipt as JSON or Markdown",
-    access: ['read', 'request'],
+    access: ['read', 'request', 'member'],
     query: sessionReceiptQuery,
     reply: runReceiptSchema,
     handle: async ({ actor, query }) =>

@@ -2,8 +2,9 @@
 
 import { ListTree } from 'lucide-react';
 import Link from 'next/link';
-import { useList, withParams } from '@/components/api';
+import { useList } from '@/components/api';
 import { isFiltered, NoMatches } from '@/components/queue/filters';
+import { useRowKeys } from '@/components/queue/steady-list';
 import {
   Badge,
   Empty,
@@ -16,9 +17,7 @@ import {
   rowLinkClass,
 } from '@/components/ui';
 import type { SessionSummary } from '@/lib/wire/runs';
-
-export const sessionHref = (session_id: string, agent_id: string) =>
-  withParams('/traces', { session_id, agent_id });
+import { sessionHref } from './links';
 
 function SessionRow({
   session: { session_id, agent, requests, stopped, last_at },
@@ -44,6 +43,7 @@ function SessionRow({
 
 export function SessionList({ filters }: { filters: Record<string, string> }) {
   const list = useList('/v1/sessions', filters, { live: true });
+  useRowKeys();
   return (
     <Loaded query={list} rows={6}>
       {(sessions) => {
