@@ -2,10 +2,6 @@ import { audit, startLoad } from '../../tests/support/load';
 import { startServer } from '../../tests/support/server';
 import { figure, report, startReplica } from './measure';
 
-const KILLS = 50;
-const DATABASE_CRASHES = 5;
-const EMBEDDED_KILLS = 10;
-
 async function underFaults(label, server, kills, afterKill = async (_kill, _load) => undefined) {
   const tenant = await server.newTenant();
   const load = startLoad(tenant);
@@ -29,17 +25,22 @@ async function underFaults(label, server, kills, afterKill = async (_kill, _load
   for (const reply of unexpected) console.log(`    unexpected reply: ${reply}`);
 }
 
-export async function durability(database) {
+/** Of every ten kills, seven are of a server on Postgres, two of Postgres, and one of a server with its own database. */
+export async function durability(database, { kills }) {
+  const [crashes, embedded] = [Math.floor(kills / 5), Math.floor(kills / 10)];
+  const servers = kills - crashes - embedded;
+  let crashed = 0;
   await underFaults(
-    `${KILLS} kills, ${DATABASE_CRASHES} Postgres crashes`,
+    `${servers} kills, ${crashes} Postgres crashes`,
     await startReplica(database),
-    KILLS,
+    servers,
     async (kill, load) => {
-      if (kill % (KILLS / DATABASE_CRASHES) !== 0) return;
+      if (crashed >= Math.floor((kill * crashes) / servers)) return;
+      crashed += 1;
       await load.progress(30);
       await database.stop('immediate');
       await database.start();
     },
   );
-  await underFaults(`${EMBEDDED_KILLS} kills, embedded database`, await startServer(), EMBEDDED_KILLS);
+  await underFaults(`${embedded} kills, embedded database`, await startServer(), embedded);
 }

@@ -54,7 +54,7 @@ export async function call<T>(
   const response = await fetchInTenant(path, {
     method,
     headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
-    body: body === undefined ? undefined : JSON.stringify(body),
+    body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => {
     throw unreachable();
   });

@@ -4,6 +4,7 @@ import { Download } from 'lucide-react';
 import { shellWord } from '@/components/agents/snippets';
 import { DownloadLink, useApi, useCan, useMe } from '@/components/api';
 import { buttonClass, CopyLine, Fact, Facts, formatCount, Loaded, Panel, Section } from '@/components/ui';
+import { ArchiveSection } from './archive';
 import { LogStreamSection } from './log-stream';
 
 const EXPORT_FILE = 'doorward-ledger.jsonl';
@@ -14,7 +15,7 @@ export function LedgerPage() {
   const ledger = useApi('/v1/ledger');
   return (
     <Loaded query={ledger}>
-      {({ receipt, public_key }) => (
+      {({ receipt, public_key, archived, since }) => (
         <>
           <Section
             title="Ledger"
@@ -63,6 +64,7 @@ export function LedgerPage() {
             <CopyLine text={JSON.stringify(receipt)} label="Copy the receipt" />
           </Section>
           {isAdmin && <LogStreamSection head={receipt.seq} />}
+          {isAdmin && <ArchiveSection archived={archived} since={since} />}
         </>
       )}
     </Loaded>

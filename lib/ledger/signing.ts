@@ -33,7 +33,11 @@ export function signingKey(tenantId: string, generation: number): SigningKey {
 export const signWith = (key: SigningKey, text: Buffer): string =>
   sign(null, text, key.privateKey).toString('base64url');
 
-export function signHead(purpose: 'receipt' | 'start' | 'trailer', head: Head, key: SigningKey): Receipt {
+export function signHead(
+  purpose: 'receipt' | 'start' | 'trailer' | 'archive',
+  head: Head,
+  key: SigningKey,
+): Receipt {
   const { tenant_id, seq, hash } = head;
   const signature = signWith(key, signedText(purpose, head, key.id));
   return { v: LEDGER_VERSION, tenant_id, seq, hash, key_id: key.id, signature };

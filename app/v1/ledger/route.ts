@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { ledgerHead } from '@/lib/gateway/ledger/ledger';
 import { endpoint } from '@/lib/http/endpoint';
 import { route } from '@/lib/http/route';
@@ -9,7 +10,10 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     path: '/v1/ledger',
     summary: "Read the ledger's signed head and its public key",
     access: ['read'],
-    reply: head,
+    reply: head.extend({
+      archived: z.int().describe('The entries up to this one are in archives'),
+      since: z.string().nullable().describe('The time of the oldest entry that is not'),
+    }),
     handle: ({ actor }) => ledgerHead(actor),
   }),
 );

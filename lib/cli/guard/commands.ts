@@ -89,8 +89,8 @@ export const guardCommands: Command[] = [
   },
   {
     name: 'verify',
-    usage: 'FILE [--public-key K] [--receipt R]',
-    summary: 'Check a ledger export offline; exit 1 names the first bad entry',
+    usage: 'FILE... [--public-key K] [--receipt R]',
+    summary: 'Check a ledger export offline, after any archives; exit 1 names the first bad entry',
     load: () => import('./verify'),
   },
   {

@@ -38,6 +38,10 @@ async function receiptFrom(given: string): Promise<Receipt> {
   );
 }
 
+async function* linesOfAll(files: string[]): AsyncGenerator<string> {
+  for (const file of files) yield* linesOf(file);
+}
+
 export async function run(args: string[]): Promise<number> {
   const flags = {
     'public-key': { type: 'string' },
@@ -47,13 +51,12 @@ export async function run(args: string[]): Promise<number> {
   // One key in 64 starts with a dash, which would read as a flag.
   const at = args.indexOf('--public-key');
   const joined = at === -1 ? args : args.toSpliced(at, 2, `--public-key=${args[at + 1] ?? ''}`);
-  const { values, positionals } = parseCommand(joined, flags, ['FILE']);
-  const [file = '-'] = positionals;
+  const { values, positionals } = parseCommand(joined, flags, ['FILE...']);
   const publicKey =
     values['public-key'] === undefined ? undefined : await publicKeyFrom(values['public-key']);
   const receipts = await Promise.all((values.receipt ?? []).map(receiptFrom));
 
-  const result = await verifyLedger(linesOf(file), { publicKey, receipts });
+  const result = await verifyLedger(linesOfAll(positionals), { publicKey, receipts });
   if (values.json) printJson(result);
   else if (!result.ok)
     warn(paint('red', `Not verified: entry ${result.seq} (line ${result.line})`), `: ${result.reason}.`);

@@ -32,6 +32,12 @@ export const serverCommands: Command[] = [
     load: () => import('./reset-password'),
   },
   {
+    name: 'archive',
+    usage: 'FOLDER --before DATE [--url URL] [--token ADMIN_KEY]',
+    summary: "Move a tenant's old ledger entries to signed files, and drop their settled requests",
+    load: () => import('./archive'),
+  },
+  {
     name: 'rotate-key',
     usage: '[--url URL] [--token ADMIN_KEY]',
     summary: "Move a tenant's ledger to a new signing key",

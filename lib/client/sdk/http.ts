@@ -11,6 +11,7 @@ export interface Connection {
 }
 
 export interface CallOptions {
+  /** Sent as JSON, unless it is a `Blob`. */
   body?: unknown;
   query?: Record<string, string | number | boolean | undefined>;
   headers?: Record<string, string>;
@@ -78,8 +79,8 @@ export function createHttp(connection: Connection = {}): Http {
     const headers = new Headers(options.headers);
     if (token) headers.set('authorization', `Bearer ${token}`);
     if (options.idempotencyKey) headers.set('idempotency-key', options.idempotencyKey);
-    const body = options.body === undefined ? undefined : JSON.stringify(options.body);
-    if (body !== undefined) headers.set('content-type', 'application/json');
+    const body = options.body instanceof Blob ? options.body : JSON.stringify(options.body);
+    if (typeof body === 'string') headers.set('content-type', 'application/json');
     const limit = new AbortController();
     // Not `AbortSignal.timeout`, whose timer lets the process end silently while a dead call is pending.
     const timer =

@@ -1,4 +1,4 @@
-import { createPublicKey, type KeyObject, verify } from 'node:crypto';
+import { createPublicKey, type Hash, type KeyObject, verify } from 'node:crypto';
 import { canonicalJson, sha256 } from '../canonical';
 
 export const LEDGER_VERSION = 1;
@@ -39,13 +39,21 @@ export interface Head {
 
 /** The purpose is signed too: otherwise any receipt could pose as the trailer of a shortened export. */
 export function signedText(
-  purpose: 'receipt' | 'start' | 'trailer' | 'rotation',
+  purpose: 'receipt' | 'start' | 'trailer' | 'archive' | 'rotation',
   head: Head,
   keyId: string,
 ): Buffer {
   const { tenant_id, seq, hash } = head;
   return Buffer.from(canonicalJson({ v: LEDGER_VERSION, purpose, tenant_id, seq, hash, key_id: keyId }));
 }
+
+/** An archive can end before the erasures that explain its gaps, so its trailer signs the gaps and its start too. */
+export const archiveHead = (head: Head, after: number, gaps: Hash): Head => ({
+  ...head,
+  hash: sha256(`${after}\n${head.hash}\n${gaps.digest('hex')}`),
+});
+
+export const gapText = (seq: number, erasedBy: number): string => `${seq}:${erasedBy},`;
 
 /** Public keys are written as the 32 raw Ed25519 bytes in base64url. */
 export const keyIdOf = (publicKey: string): string => sha256(publicKey).slice(0, 16);

@@ -3,10 +3,12 @@ import { canonicalJson, sha256 } from '../canonical';
 import { messageOf } from '../errors';
 import { isRecord } from '../json';
 import {
+  archiveHead,
   type Entry,
   ERASED,
   entryHash,
   GENESIS_HASH,
+  gapText,
   importPublicKey,
   isSignedBy,
   KEY_ROTATED,
@@ -78,6 +80,8 @@ function parseLine(text: string): unknown {
 class Chain {
   tenantId = '';
   after = 0;
+  /** Where the file that is being read starts, and its missing payloads. Several files can be joined. */
+  private file = { after: 0, gaps: createHash('sha256') };
   seq = 0;
   hash = GENESIS_HASH;
   erased = 0;
@@ -89,14 +93,15 @@ class Chain {
   constructor(private readonly options: VerifyOptions) {}
 
   read(line: unknown): void {
-    check(!this.ended, 'it follows the trailer');
+    check(!this.ended || (isRecord(line) && line.type === 'start'), 'it follows the trailer');
     check(isRecord(line), 'it is not a JSON object');
     check(
       line.v === LEDGER_VERSION,
       `its format version is ${JSON.stringify(line.v)}; this release reads ${LEDGER_VERSION}`,
     );
-    if (line.type === 'trailer') this.readTrailer(line);
-    else if (line.type === 'start' && this.seq === 0) this.readStart(line);
+    if (line.type === 'trailer' || line.type === 'archive_trailer') this.readTrailer(line);
+    else if (this.ended) this.readJoint(line);
+    else if (line.type === 'start' && this.seq === 0) this.readFirstStart(line);
     else this.readEntry(line);
   }
 
@@ -114,11 +119,33 @@ class Chain {
       check(this.signer || (this.seq === 0 && this.hash === GENESIS_HASH), 'its start lacks the first key');
       this.adoptKey(key.payload);
     }
-    [this.after, this.seq, this.hash] = [after, after, hash];
+    [this.seq, this.hash] = [after, hash];
+    this.file = { after, gaps: createHash('sha256') };
     const { signer } = this;
     const signed =
       signer && isSignedBy(signer.key, signedText('start', this.head, signer.id), line.signature);
     check(signed, "the start is not signed by this ledger's key");
+  }
+
+  private readJoint(line: Record<string, unknown>): void {
+    const { tenantId, seq, hash, signer } = this;
+    check(line.tenant_id === tenantId, 'the next file belongs to another tenant');
+    check(line.after === seq, `it is missing: the next file starts after entry ${line.after}`);
+    check(line.hash === hash, 'the next file does not follow the entry before it');
+    this.signer = undefined;
+    this.readStart(line);
+    check(this.keyId === signer?.id, 'the next file is signed by another key');
+    this.ended = false;
+  }
+
+  private get keyId() {
+    return this.signer?.id;
+  }
+
+  private readFirstStart(line: Record<string, unknown>): void {
+    this.readStart(line);
+    const { seq: after, hash } = this;
+    this.after = after;
     for (const receipt of this.options.receipts ?? []) {
       if (receipt.seq === after) this.checkReceipt(receipt, hash);
       check(
@@ -164,6 +191,7 @@ class Chain {
     const awaited = this.awaitedErasures.get(by) ?? { first: seq, seqs: createHash('sha256') };
     awaited.seqs.update(`${seq},`);
     this.awaitedErasures.set(by, awaited);
+    this.file.gaps.update(gapText(seq, by));
     this.erased += 1;
   }
 
@@ -173,7 +201,7 @@ class Chain {
     this.awaitedErasures.delete(seq);
     const named = sha256(
       payload.seqs
-        .filter((erased) => !(erased <= this.after))
+        .filter((erased) => !(erased <= this.file.after))
         .map((erased) => `${erased},`)
         .join(''),
     );
@@ -207,12 +235,20 @@ class Chain {
     checkFields(line, TRAILER_FIELDS);
     check(this.signer, 'it is missing: the export has no entries');
     check(line.seq === this.seq, `it is missing: the trailer ends the ledger at entry ${line.seq}`);
+    const isArchive = line.type === 'archive_trailer';
+    const text = isArchive
+      ? signedText('archive', archiveHead(this.head, this.file.after, this.file.gaps), this.signer.id)
+      : signedText('trailer', this.head, this.signer.id);
     const signed =
       line.tenant_id === this.tenantId &&
       line.hash === this.hash &&
       line.key_id === this.signer.id &&
-      isSignedBy(this.signer.key, signedText('trailer', this.head, this.signer.id), line.signature);
+      isSignedBy(this.signer.key, text, line.signature);
     check(signed, "the trailer's signature does not cover it", this.seq);
+    if (isArchive) this.awaitedErasures.clear();
+    for (const { first } of this.awaitedErasures.values()) {
+      throw new Fault('its payload is missing, and no erasure names it', first);
+    }
     this.ended = true;
   }
 
@@ -222,9 +258,6 @@ class Chain {
 
   finish(): Verification {
     check(this.ended && this.signer, 'the export ends before it, with no signed trailer');
-    for (const { first } of this.awaitedErasures.values()) {
-      throw new Fault('its payload is missing, and no erasure names it', first);
-    }
     const { publicKey, receipts = [] } = this.options;
     check(
       !publicKey || this.keys.has(keyIdOf(publicKey)),
@@ -243,7 +276,7 @@ class Chain {
   }
 }
 
-/** Checks a ledger export. A failure names the first bad entry, and the line where that showed. */
+/** Checks a ledger export, or archives and an export one after the other. A failure names the first bad entry, and the line where that showed. */
 export async function verifyLedger(
   lines: AsyncIterable<string> | Iterable<string>,
   options: VerifyOptions = {},

@@ -38,6 +38,8 @@ export const tenants = pgTable(
     policy_version: integer().notNull().default(1),
     signing_generation: integer().notNull().default(1),
     head_seq: counter().notNull().default(0),
+    /** Entries up to this one are in archives. */
+    archived_seq: counter().notNull().default(0),
     head_hash: text(),
     head_signature: text(),
     created_at: instant().notNull().defaultNow(),

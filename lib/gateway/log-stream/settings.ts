@@ -4,6 +4,7 @@ import { badInput } from '@/lib/core/errors';
 import { logStreams } from '@/lib/db/schema/ledger';
 import { tenants } from '@/lib/db/schema/tenants';
 import { withTenant } from '@/lib/db/transaction';
+import { archivedAlready } from '@/lib/ledger/export';
 import { write } from '@/lib/ledger/writer';
 import { resolvePublic } from '@/lib/net/safe-fetch';
 import { logsUrl } from '@/lib/notify/otlp';
@@ -30,8 +31,10 @@ export async function setLogStream(actor: Actor, body: LogStreamBody): Promise<L
   await write(actor.tenantId, async (w) => {
     const head = w.tenant.head_seq;
     if ((body.after ?? 0) > head) return badInput(`after: the ledger ends at entry ${head}`);
+    const { archived_seq } = w.tenant;
+    if (body.after && body.after < archived_seq) return archivedAlready(archived_seq);
     const [before] = await w.tx.delete(logStreams).returning();
-    const sent_seq = body.after ?? before?.sent_seq ?? 0;
+    const sent_seq = Math.max(archived_seq, body.after ?? before?.sent_seq ?? 0);
     await w.tx.insert(logStreams).values({ tenant_id: w.tenantId, id, receiver, host: url.host, sent_seq });
     // A mended address need not wait out the old one's back-off.
     await unschedule(w, 'log_stream.send', '');

@@ -41,7 +41,7 @@ function chainFault(commit: EntryRow[]): Fault | undefined {
 }
 
 /** Keys come from the server's secret and never from the database, which is what is being checked. */
-function receiptFor({ tenant_id, seq, hash, key_id, signature }: EntryRow, newestGeneration: number) {
+export function receiptFor({ tenant_id, seq, hash, key_id, signature }: EntryRow, newestGeneration: number) {
   if (!key_id || !signature) return undefined;
   const receipt: Receipt = { v: LEDGER_VERSION, tenant_id, seq, hash, key_id, signature };
   for (let generation = newestGeneration; generation >= 1; generation--) {

@@ -74,6 +74,7 @@ test('only these functions see past row-level security, each with a fixed search
     from pg_proc where prosecdef and pronamespace = 'public'::regnamespace order by proname`);
   const names = [
     'count_attempt',
+    'drop_archived',
     'due_tenants',
     'find_connection',
     'find_key',

@@ -9,7 +9,7 @@ const OWN_SERVER = /^(?:\S*\/)?doorward(?:$|[ .-])|(?:^|:)8787(?:\/tcp)?$/i;
 const MOVES_HOOKS =
   /^(?:DOORWARD_|(?:CLAUDE_CONFIG_DIR|CODEX_HOME|GOOSE_PATH_ROOT|GEMINI_CLI_(?:HOME|SYSTEM_SETTINGS_PATH)|COPILOT_HOME|OPENCODE_PURE)$)/;
 const CONTROLS =
-  'uninstall-hooks install-hooks connect login logout hook backup restore reset-password rotate-key demo uninstall';
+  'uninstall-hooks install-hooks connect login logout hook backup restore archive reset-password rotate-key demo uninstall';
 const ONLY_NAMES =
   'ls stat test [ echo printf cd pushd dirname basename realpath du df file which git gh doorward';
 

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bash, RISKY } from '../../tests/support/api';
+import { commandNumber, figure, median, millisecondsOf } from './measure';
+import { compare, inTurn, startReleases, stopReleases } from './releases';
+
+const ROUNDS = 3;
+const PAUSE_MS = 100;
+const HOLDS = 150;
+
+function linesUpTo(size, lineNumber) {
+  let text = '';
+  for (let n = 0; text.length < size; n++) text += `${lineNumber(n)}\n`;
+  return text;
+}
+
+const call = (tool, input) => ({ kind: 'tool_call', tool, input, cwd: '/home/dev/project' });
+const wideInput = Object.fromEntries(Array.from({ length: 330_000 }, (_, n) => [`k${n.toString(36)}`, 1]));
+const LOADS = {
+  'a 3.3 MB call with 330,000 keys': [call('save_record', wideInput)],
+  'three 4 MiB commands': [1, 2, 3].map((n) => bash(`echo ${n}\n${linesUpTo(3_900_000, commandNumber)}`)),
+};
+const WRITE = call('Write', {
+  file_path: '/home/dev/project/src/totals.ts',
+  content: linesUpTo(20_000, (n) => `export const total${n} = (price: number) => price * ${n};`),
+});
+
+/** Sends the bytes and reads the reply away unparsed, so that this process does not stall its own probes. */
+async function sendHuge({ url, agent }, body) {
+  const headers = { authorization: `Bearer ${agent.token}`, 'content-type': 'application/json' };
+  const response = await fetch(`${url}/v1/requests`, { method: 'POST', headers, body });
+  await response.body.pipeTo(new WritableStream());
+  if (!response.ok) throw new Error(`A huge call got ${response.status}.`);
+}
+
+/** Each probe's times, while all of them repeat side by side until `work` is over. */
+async function probeDuring(probes, work) {
+  let isOver = false;
+  const over = work().finally(() => {
+    isOver = true;
+  });
+  const timing = Object.entries(probes).map(async ([name, probe]) => {
+    const times = [];
+    do {
+      times.push(await probe());
+      await sleep(PAUSE_MS);
+    } while (!isOver);
+    return [name, times];
+  });
+  return Object.fromEntries((await Promise.all([over, ...timing])).slice(1));
+}
+
+async function measure({ server }) {
+  const [heavy, other] = [await server.newTenant(), await server.newTenant()];
+  let holdsMade = 0;
+  const hold = () => heavy.submit(bash(RISKY, { session_id: `hold-${holdsMade++}` }));
+  const holds = [];
+  while (holds.length < HOLDS) holds.push(await hold());
+  const probes = {
+    "Another tenant's ls": () => millisecondsOf(() => other.submit(bash('ls'))),
+    "Another tenant's 20 KB Write": () => millisecondsOf(() => other.submit(WRITE)),
+    async 'An approval in the same tenant'() {
+      const request = holds.pop() ?? (await hold());
+      return millisecondsOf(() => heavy.approve(request));
+    },
+  };
+  await probeDuring(probes, () => sleep(2000));
+  const idle = await probeDuring(probes, () => sleep(2000));
+  const beside = {};
+  for (const [name, proposals] of Object.entries(LOADS)) {
+    const bodies = proposals.map((proposal) => Buffer.from(JSON.stringify(proposal)));
+    beside[name] = [];
+    for (let round = 0; round < ROUNDS; round++)
+      beside[name].push(
+        await probeDuring(probes, () => Promise.all(bodies.map((body) => sendHuge(heavy, body)))),
+      );
+  }
+  return { idle, beside };
+}
+
+export async function fairness(database, { baseline }) {
+  const releases = await startReleases(database, baseline);
+  const results = await inTurn(releases, measure);
+  await stopReleases(releases);
+
+  for (const load of Object.keys(LOADS)) {
+    console.log(` beside ${load}`);
+    for (const probe of Object.keys(results[0].idle)) {
+      const figures = results.map(({ idle, beside }) => ({
+        idle: median(idle[probe]),
+        usual: median(beside[load].flatMap((round) => round[probe])),
+        slowest: median(beside[load].map((round) => Math.max(...round[probe]))),
+      }));
+      const show = ({ idle, usual, slowest }) =>
+        `slowest ${figure(slowest)} ms, median ${figure(usual)} ms, idle ${figure(idle)} ms: ${figure(slowest / idle, 1)} and ${figure(usual / idle, 1)} times`;
+      compare(probe, figures, show, {
+        is: 'slowest at most 5 times idle',
+        isMet: ({ idle, slowest }) => slowest <= 5 * idle,
+      });
+    }
+  }
+}
