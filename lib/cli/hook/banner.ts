@@ -16,7 +16,9 @@ const overTopRows = (rows: string[]) =>
 export async function showBanner({ caller, event }: Setting, lines: string[]): Promise<() => void> {
   let terminal: number;
   try {
-    const device = await CODING_CLIENTS[event.client].terminal?.(caller.env);
+    let device = await CODING_CLIENTS[event.client].terminal?.(caller.env);
+    if (device === '/dev/tty' && caller.pid)
+      device = await (await import('../agents/terminal-of')).terminalOf(String(caller.pid));
     if (!device) return () => undefined;
     terminal = openSync(device, constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
   } catch {

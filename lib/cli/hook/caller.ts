@@ -4,6 +4,8 @@ import type { Env } from '../folders';
 export interface Caller {
   cwd: string;
   env: Env;
+  /** Set when the caller is another process, whose terminal is not this one's. */
+  pid?: number;
   readInput(): Promise<string>;
   /** A line of the hook's stderr. */
   log(text: string): void;

@@ -63,6 +63,7 @@ async function serveCall(incoming: IncomingMessage, outgoing: ServerResponse): P
   const code = await runHook(args, {
     cwd,
     env,
+    pid: pids[0],
     readInput: async () => decodeText(input),
     log: (text) => void send(printable(text).replace(/^/gm, 'log ')),
     reply: async (text) => void send(`reply ${text.trimEnd()}`),
