@@ -38,7 +38,7 @@ export function labelledCalls(name: 'long-tail' | 'mcp-tools' | 'sessions'): Lab
   }));
 }
 
-/** A third of the sources, which the rules were written without: see "Measured" in `docs/guard.md`. */
+/** A third of the sources, which the rules were written without: see "The guard" in `docs/benchmarks.md`. */
 export const isSetAside = ({ source }: LabelledCall): boolean =>
   createHash('sha256').update(source).digest().readUInt32BE() % 3 === 0;
 
