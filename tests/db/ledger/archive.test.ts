@@ -86,7 +86,7 @@ test('nothing is dropped for a file that is cut, changed, stripped or foreign, o
       and seq > (select min(seq) from ledger_entries where tenant_id = $1 and signature is not null) order by seq`,
     [tenant.id],
   );
-  expect(left.map(({ event }) => event)).toEqual(['request.submitted', 'ledger.archived']);
+  expect(left.map(({ event }) => event)).toEqual(['request.submitted', 'access.refused', 'ledger.archived']);
 });
 
 test('a total still counts what was archived', async () => {
