@@ -34,6 +34,12 @@ export function configuredUrl(): string | undefined {
   return url && new URL(url).origin;
 }
 
+export function subPathWarning(): string | undefined {
+  const [origin, given] = [configuredUrl(), setting('DOORWARD_URL')];
+  if (!given || new URL(given).pathname === '/') return undefined;
+  return `The path in DOORWARD_URL is ignored: Doorward cannot run under a sub-path, and links go to ${origin}.`;
+}
+
 /** Where people reach the console, for links. */
 export function publicUrl(): string {
   const bound = host();

@@ -6,7 +6,7 @@ import { listenToSlack } from '@/lib/gateway/notifications/slack/listen';
 import { startWorker } from '@/lib/gateway/tasks/worker';
 import { log } from '@/lib/runtime/log';
 import { metrics } from '@/lib/runtime/metrics';
-import { configuredUrl, rateLimit, setting } from '@/lib/runtime/settings';
+import { rateLimit, subPathWarning } from '@/lib/runtime/settings';
 
 /** Opens the database and starts the work in the background. Call it through `boot`. */
 export async function start() {
@@ -15,12 +15,8 @@ export async function start() {
   sessionSeconds();
   passwordsAreOff();
   groupMappings();
-  const [origin, given] = [configuredUrl(), setting('DOORWARD_URL')];
-  if (given && new URL(given).pathname !== '/') {
-    log.warn(
-      `The path in DOORWARD_URL is ignored: Doorward cannot run under a sub-path, and links go to ${origin}.`,
-    );
-  }
+  const warning = subPathWarning();
+  if (warning) log.warn(warning);
   const closeGateway = await openGateway();
   collectDefaultMetrics({ register: metrics().registry });
   const stops = [startWorker(), listenToSlack()];
