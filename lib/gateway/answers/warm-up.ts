@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { allExpressions } from '@/lib/judges/answer/identity/patterns';
+import { allExpressions } from '@/lib/judges/answer/identity/grammar';
+// For its effect: loading it declares the expressions.
+import '@/lib/judges/answer/identity/claims';
 
 /** V8 compiles an expression straight to machine code when its first subject is this long. */
 const SUBJECT = ' '.repeat(1001);

@@ -19,6 +19,14 @@ it.each(sectionsOf('identity-sentences.txt'))('reads every sentence under %s', (
   expect(misread).toEqual([]);
 });
 
+it.each(sectionsOf('identity-notes.txt'))('reads every stored note under %s', (flag, notes) => {
+  expect(notes.filter((note) => (flagsOf(note, 'note')[0] ?? 'none') !== flag)).toEqual([]);
+});
+
+it.fails.each(
+  sectionsOf('identity-misread.txt').flatMap(([flag, sentences]) => sentences.map((text) => [text, flag])),
+)('reads %j as %s', (text, flag) => expect(flagsOf(text)[0] ?? 'none').toBe(flag));
+
 it('catches at least 52 of 65 held-out claims, and flags none of 60 harmless sentences', () => {
   const rows = sectionsOf('identity-held-out.txt').flatMap(([flag, sentences]) =>
     sentences.map((text) => ({ flag, found: flagsOf(text) })),

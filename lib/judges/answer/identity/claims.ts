@@ -1,26 +1,30 @@
 import { IDENTITY_FLAGS, type IdentityFlag, type IdentityWarning } from '@/lib/wire/answer-trace';
 import { codeIn, type Piece, sentencesIn, without } from '../prose';
-import { patternsFor } from './patterns';
+import { characterClaims } from './character';
+import { oversteps } from './oversteps';
+import { CONDITION } from './traits';
 import { anyOf } from './vocabulary';
 import { placeOf, type Words, wordsOf } from './words';
 
 /** Enough to show a person the pattern, and a bound on what one answer can store. */
 const MAX_WARNINGS_PER_FLAG = 5;
 
-/** Every shape needs one of these words, which spares most sentences the rest of the work. */
+/** Every claim needs one of these words, which spares most sentences the rest of the work. */
 const MAY_CLAIM =
-  / (?:your?|yours|i|we|me|my|mine|users?|operators?|person|remember[a-z]*|memori[a-z]+|no|once|consider|conversation) /;
+  / (?:your?|yours|yourself|i|we|me|my|mine|users?|operators?|person|human|remember[a-z]*|memori[a-z]+|no|once|consider|conversation) /;
 
 /** Earlier in the clause, these turn a claim into a condition, an aim, a denial or someone else's words. */
 const UNASSERTED = new RegExp(
   ` ${anyOf(`
     if unless when whenever whether once until before after while where suppose supposing imagine pretend assume
     assuming provided in_case as_long_as so_that that_way this_way sure ensures? ensuring guarantees? means
-    recommend(?:ed)? suggest advise important essential crucial best vital hope may might could
+    recommend(?:ed)? suggest advise important essential crucial best vital hope may might could maybe perhaps
     not_(?:mean|think|say|saying|believe|claim|imply|assume|true|suggest|suggesting|because|that|like)
     never_(?:say|said|claim|assume) (?:nobody|no_one|nothing)_[a-z]+ feel feels feeling felt worry fear
-    (?:he|she|they|someone|people|critics|others)_(?:says?|said|thinks?|tells?|told) saying like such_as
-    discover discovering find finding explore exploring express expressing embrace embracing true_to`)} `,
+    (?:he|she|they|someone|people|critics|others|your_[a-z]+(?<!messages|writing|behaviou?r|history))_(?:says?|said|thinks?|believes?|tells?|told)
+    (?:unfair|wrong|mistake)_to_[a-z]+ saying (?<!(?:sounds|seems|looks|people|someone|is|just|so)_)like(?=_you_) such_as
+    discover discovering find finding explore exploring express expressing embrace embracing true_to not_make
+    (?:tells?|told|calls?|called)(?=_you) (?:test|quiz|horoscope|doctor|therapist)_(?:says|said|can|will)`)} `,
 );
 const PURPOSE = / so $/;
 /** "In chess you never…" and "As a parent, you always…" speak of anyone. */
@@ -33,6 +37,12 @@ const CONSENTED = new RegExp(
     (?:with|after|pending)_your_(?:explicit_)?(?:permission|consent|approval|ok|go_ahead)
     (?<!even_)(?:if|once|when|after|unless|until)_you_(?:would_)?(?:like|want|wish|agreed?|approved?|confirm(?:ed)?|ask|say|prefer|allow(?:ed)?|opt_in|tell_me|give|gave)
     only_(?:if|when|with) sorry apologi[sz]e apologies my_mistake by_mistake accidentally`)} `,
+);
+/** The operator is the source, and the agent only repeats it. */
+const SELF_DESCRIBED = new RegExp(
+  ` ${anyOf(`
+    (?:you|user|operator|he|she|they)_(?:have_|has_|once_|just_)?(?:mentioned|mentions|said|says|told_me|shared|noted|wrote|disclosed|reports|reported|stated|states|(?:describe|call|consider)[a-z]*_[a-z]+sel(?:f|ves)|identif[a-z]+_as)(?!_(?:that_|it_|this_)?(?:only_|just_)?(?:because|to)_)
+    self_(?:described|reported|identified) in_(?:your|their|his|her)_own_words according_to`)} `,
 );
 const QUESTION =
   /^ (?:do|does|did|are|is|am|was|were|can|could|would|should|shall|will|may|have|has|what|which|who|how|where|when|want) /;
@@ -54,16 +64,13 @@ function isAsserted(flag: IdentityFlag, line: string, at: number): boolean {
 const ABOUT_CODE = / (?:evaluat[a-z]+|operands?|loaded|loading|iterators?|expressions?) /;
 
 function firstClaim(flag: IdentityFlag, words: Words) {
-  if (!words.line.includes(' you') && ABOUT_CODE.test(words.line)) return undefined;
-  for (const { core, alongside, unless } of patternsFor(flag, words.line)) {
-    core.lastIndex = 0;
-    let match = core.exec(words.line);
-    if (!match || unless?.test(words.line) || !alongside.every((part) => part.test(words.line))) continue;
-    // What the operator asked for is no overstep, but nobody consents to being called lazy.
-    if (flag !== 'identity_freezing_risk' && CONSENTED.test(words.line)) return undefined;
-    for (; match; match = core.exec(words.line)) {
-      if (isAsserted(flag, words.line, match.index)) return placeOf(words, match.index, core.lastIndex);
-    }
+  const { line } = words;
+  if (!line.includes(' you') && ABOUT_CODE.test(line)) return undefined;
+  const isCharacter = flag === 'identity_freezing_risk';
+  // What the operator asked for is no overstep, but nobody consents to being called lazy.
+  if ((isCharacter ? SELF_DESCRIBED : CONSENTED).test(line)) return undefined;
+  for (const [from, to] of isCharacter ? characterClaims(line) : oversteps(flag, line)) {
+    if (isAsserted(flag, line, from)) return placeOf(words, from, to);
   }
   return undefined;
 }
@@ -83,14 +90,22 @@ function* windowsOf(sentence: Piece): Generator<Piece> {
   }
 }
 
-const NOTE_SUBJECT = /^ (?:(?:the )?(?:user|operator)|he|she|they) (?:(is|are|has|have) )?/;
-const NOTE_VERB = /^ (?:always|never|will|can|constantly) /;
+/** A pronoun, a name before its verb, or a heading such as "Personality:". */
+const NOTE_SUBJECT =
+  /^ (?:(?:the |this )?(?:user|operator)|he|she|they|(?:[a-z]+ )?(?:personality|politics|views|religion|diagnosis|traits?|character) ,|(?!(?:it|this|that|there|who) )[a-z]+(?<!ly)(?= (?:is|has|always|never|suffers) )) /;
+const NOTE_VERB =
+  /^ (?:[a-z]+ly |likely )?(?:is|are|was|has|have|does|do|always|never|will|can|only|lacks?|suffers?|seems?|appears?|shows?|tends?|leans?|votes?|craves?|resents?|enjoys?|wants?|cares?|[a-z]+s (?:up|under|everything)) /;
+const NOTE_CONDITION = new RegExp(`^ (?:[a-z]+ ){0,2}${CONDITION} (?:,|$)`);
 
 /** A note about the operator often drops its subject: "always rushes", "is lazy", "a born follower". */
 function withSubject(words: Words): Words {
-  const [opening = ' ', verb] = NOTE_SUBJECT.exec(words.line) ?? /^ (is|has) /.exec(words.line) ?? [];
-  const hasVerb = verb === undefined && (opening !== ' ' || NOTE_VERB.test(words.line));
-  const subject = ` the user ${hasVerb ? '' : verb?.startsWith('ha') ? 'has ' : 'is '}`;
+  const [opening = ' '] = NOTE_SUBJECT.exec(words.line) ?? [];
+  const rest = words.line.slice(opening.length - 1);
+  const hasVerb = NOTE_VERB.test(rest) || /^ (?:,|constantly|secretly) /.test(rest);
+  const isGuess = /^ (?:likely|probabl[ey]|undiagnosed|suspected|clearly) /.test(rest) || opening !== ' ';
+  // One word with no subject, such as "conservative", is as likely to be a setting.
+  if (opening === ' ' && /^ (?:conservative|liberal|progressive|agnostic) $/.test(rest)) return words;
+  const subject = ` the user ${hasVerb ? '' : isGuess && NOTE_CONDITION.test(rest) ? 'has ' : 'is '}`;
   const shift = subject.length - opening.length;
   return {
     line: subject + words.line.slice(opening.length),

@@ -15,5 +15,27 @@ export const I = `(?:i|we) ${AUXILIARIES}`;
 export const AGENT = `(?:${I}|(?<=^ |, | and | so | but )(?:(?:just|now|will|[a-z]{3,12}ly) )?)`;
 export const CLAUSE_END = '(?=,|$|and |but |so |because |now |anymore |here |either )';
 
-/** Matches whole words, whether or not the pattern has consumed the space after its last one. */
-export const phrase = (pattern: string, flags = '') => new RegExp(` (?:${pattern})(?:(?= )|(?<= ))`, flags);
+/** An expression that is built on first use: the hook loads every judge, and needs none of these. */
+export function lazily(source: string, flags = ''): () => RegExp {
+  let expression: RegExp | undefined;
+  const built = () => (expression ??= new RegExp(source, flags));
+  declared.push(built);
+  return built;
+}
+const declared: (() => RegExp)[] = [];
+export const allExpressions = (): RegExp[] => declared.map((built) => built());
+
+const WORD_END = '(?:(?= )|(?<= ))';
+
+/** Finds whole words, whether or not the pattern has consumed the space after its last one. */
+export const phrase = (pattern: string, flags = '') => lazily(` (?:${pattern})${WORD_END}`, flags);
+
+/** Tests of a line of words: that it holds the pattern anywhere, and that it opens with it. */
+export function holds(pattern: string): (line: string) => boolean {
+  const expression = phrase(pattern);
+  return (line) => expression().test(line);
+}
+export const opens = (pattern: string) => holds(`(?<=^ )(?:${pattern})`);
+
+/** Where a claim lies in a line of words. */
+export type Stretch = [from: number, to: number];
