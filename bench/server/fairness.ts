@@ -28,8 +28,8 @@ const WRITE = call('Write', {
 async function sendHuge({ url, agent }, body) {
   const headers = { authorization: `Bearer ${agent.token}`, 'content-type': 'application/json' };
   const response = await fetch(`${url}/v1/requests`, { method: 'POST', headers, body });
+  if (!response.ok) throw new Error(`A huge call got ${response.status}: ${await response.text()}`);
   await response.body.pipeTo(new WritableStream());
-  if (!response.ok) throw new Error(`A huge call got ${response.status}.`);
 }
 
 /** Each probe's times, while all of them repeat side by side until `work` is over. */
