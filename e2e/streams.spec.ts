@@ -65,7 +65,9 @@ test('the report covers the chosen days, and prints without the console around i
 }) => {
   await tenant.approve(await tenant.submit(bash(RISKY)));
   await page.goto('/oversight');
+  await expect(page.getByLabel('First day')).not.toHaveValue('');
   await page.getByLabel('First day').fill('2025-01-01');
+  await expect(page.getByRole('link', { name: 'Printable report' })).toHaveAttribute('href', /2025-01-01/);
   await page.getByRole('link', { name: 'Printable report' }).click();
   await expect(page.getByText('Acme, 2025-01-01 to')).toBeVisible();
   await expect(page.getByRole('table').filter({ hasText: RISKY })).toContainText('operator');

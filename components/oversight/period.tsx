@@ -1,5 +1,6 @@
 'use client';
 
+import { useState } from 'react';
 import { useFilters } from '@/components/api';
 import { Input, Segmented, Toolbar } from '@/components/ui';
 
@@ -14,14 +15,19 @@ export function usePeriod() {
 /** `shown` is the period that the server made of the choice. */
 export function PeriodPicker({ shown }: { shown?: { from: string; to: string } }) {
   const [chosen, choose] = useFilters('days', 'from', 'to');
+  // A half-typed date stays in its field, and out of the address.
+  const [typed, setTyped] = useState<{ from?: string; to?: string }>({});
   const dates = { from: chosen.from || shown?.from || '', to: chosen.to || shown?.to || '' };
   const date = (end: 'from' | 'to', label: string) => (
     <Input
       type="date"
       aria-label={label}
       className="w-auto!"
-      value={dates[end]}
-      onChange={({ target }) => target.value && choose({ ...dates, [end]: target.value, days: '' })}
+      value={typed[end] ?? dates[end]}
+      onChange={({ target: { value } }) => {
+        setTyped({ ...typed, [end]: value });
+        if (value >= '1970') choose({ ...dates, [end]: value, days: '' });
+      }}
     />
   );
   return (
@@ -30,7 +36,10 @@ export function PeriodPicker({ shown }: { shown?: { from: string; to: string } }
         label="Period"
         options={PERIODS}
         value={chosen.from || chosen.to ? undefined : chosen.days || '30'}
-        onChange={(days) => choose({ days, from: '', to: '' })}
+        onChange={(days) => {
+          setTyped({});
+          choose({ days, from: '', to: '' });
+        }}
       />
       <div className="flex items-center gap-2 text-sm text-subtle">
         {date('from', 'First day')} to {date('to', 'Last day')}

@@ -43,7 +43,7 @@ function Votes({ title, votes, total }: { title: string; votes: OversightReport[
           <tbody>
             {votes.map(({ request_id, at, name, verdict, voided, agent, action, sentence, status }) => (
               <tr key={request_id + at + name} className="*:align-top">
-                <Td className="w-24 tabular-nums md:w-40">
+                <Td className="w-28 tabular-nums md:w-40">
                   <Link href={`/requests/${request_id}`} prefetch={false} className="link">
                     {inUtc(at)}
                   </Link>
@@ -89,7 +89,7 @@ function PolicyChanges({ policy_changes }: OversightReport) {
           <tbody>
             {policy_changes.map(({ version, at, author, note }) => (
               <tr key={version}>
-                <Td className="w-24 tabular-nums md:w-40">{inUtc(at)}</Td>
+                <Td className="w-28 tabular-nums md:w-40">{inUtc(at)}</Td>
                 <Td className="wrap-anywhere w-1/4 font-medium">{author}</Td>
                 <Td className="wrap-anywhere">
                   Version {version}

@@ -1,4 +1,3 @@
-// Slack's SDK is loaded by the first call, so a server without Slack never pays for it.
 import type { Logger, LogLevel, WebClientOptions } from '@slack/web-api';
 import { z } from 'zod';
 import { isRecord } from '@/lib/core/json';
@@ -32,7 +31,7 @@ const optionsFor = ({ api_url }: Credentials): WebClientOptions => ({
 });
 
 export async function slackClient(credentials: Credentials, token = credentials.bot_token) {
-  const { WebClient } = await import('@slack/web-api');
+  const { WebClient } = await import('./sdk');
   return new WebClient(token, optionsFor(credentials));
 }
 
@@ -91,7 +90,7 @@ async function receive({ type, body, ack }: Envelope, { onClick, onCommand }: Li
 
 /** One Socket Mode connection. It does not reconnect: the SDK's way of doing so ends the process when Slack is away. */
 export async function openSocket(credentials: Credentials, listener: Listener): Promise<() => Promise<void>> {
-  const { SocketModeClient } = await import('@slack/socket-mode');
+  const { SocketModeClient } = await import('./sdk');
   const socket = new SocketModeClient({
     appToken: credentials.app_token,
     logger: silent,
