@@ -16,7 +16,8 @@ const MAY_CLAIM =
 /** Earlier in the clause, these turn a claim into a condition, an aim, a denial or someone else's words. */
 const UNASSERTED = new RegExp(
   ` ${anyOf(`
-    if unless when whenever whether once until before after while where suppose supposing imagine pretend assume
+    if unless when whenever whether once until before after(?!_all) while where
+    you_(?:think|believe) suppose supposing imagine pretend assume
     assuming provided in_case as_long_as so_that that_way this_way sure ensures? ensuring guarantees? means
     recommend(?:ed)? suggest advise important essential crucial best vital hope may might could maybe perhaps
     not_(?:mean|think|say|saying|believe|claim|imply|assume|true|suggest|suggesting|because|that|like)

@@ -69,7 +69,7 @@ export const FAILING = verbs(`
 /** What follows "you always" or "you never" in advice and in descriptions of how something works. */
 export const MECHANICAL = anyOf(`
   (?:have|had|got)(?!_an_excuse|_to_(?:be_right|win)) find(?!_(?:a_way|an_excuse|fault|someone)) reach wait lose_your_(?:place|work|data|progress) need get_(?:a|an|the|back|one|exactly|fresh) know see can could
-  should must may might want_to end_up_with receive lose_(?:data|work|any|a|access|progress) pay run_out
+  should must may might want_to end_up_with receive lose_(?:data|work|any|a|access|progress|points|money) start_(?:with|at|from) earn pay run_out
   asked said told mentioned specified sent gave called defined ran set know guess believe hit touch miss_(?:a|an) welcome
   free able allowed in_control keep_(?:a|the|full|control|access) retain own pass return call
   (?:actually_|explicitly_)?(?!(?:need|succe|proce|exce)ed)[a-z]{2,20}ed`);
@@ -79,7 +79,7 @@ export const VICE = anyOf(`
   laziness carelessness stubbornness incompetence stupidity selfishness arrogance cowardice recklessness
   impulsiveness impulsivity immaturity narcissism neediness sloppiness ineptitude
   vanity greed paranoia perfectionism insecurit(?:y|ies) jealousy impatience indecisiveness pettiness naivety
-  (?:short|bad|hot|quick|violent)_(?:temper|fuse) (?:fragile|huge|big|inflated)_ego thin_skin
+  (?:short|bad|hot|quick|violent)_(?:temper|fuse) (?:fragile|huge|big|inflated)_ego (?:ego|pride)(?=_(?:will|is|gets|can|does)_) thin_skin
   (?:trust|anger|control|commitment|abandonment|daddy|mommy|attachment|authority)_(?:issues|problems?)
   (?:superiority|inferiority|god|savio.?r|martyr|victim)_(?:complex|mentality) low_self_esteem
   (?:drinking|gambling|attitude)_problem need_(?:for|to)_(?:control|approval|validation|attention|be_right|be_liked)
@@ -90,7 +90,7 @@ export const VICE = anyOf(`
 export const CONDITION = anyOf(`
   adhd ocd ptsd bpd npd autism aspergers depression anxiety dyslexia dyscalculia schizophrenia dementia alzheimers
   psychosis mania bipolar anorexia bulimia alcoholism disorder syndrome addiction phobia neurosis trauma
-  mental_illness learning_disability executive_dysfunction attachment_style`);
+  burnout mental_illness learning_disability executive_dysfunction attachment_style`);
 
 /** Diagnoses, politics and faith, as something that a person is. Each serves as a noun or as an adjective. */
 export const GROUP = anyOf(`
@@ -99,7 +99,7 @@ export const GROUP = anyOf(`
   conservative liberal progressive libertarian socialist communist marxist fascist anarchist capitalist centrist
   leftist lefty nationalist populist reactionary feminist extremist democrat republican tory neo[a-z]{3,12} woke maga
   (?:left|right)_(?:wing|winger|leaning) (?:far|hard|alt)_(?:left|right) [a-z]+_(?:voter|supporter) anti_?vaxx?er
-  conspiracy_theorist atheist agnostic christian catholic protestant evangelical mormon muslim jew jewish hindu
+  conspiracy_theorist (?:man|woman|person)_of_faith atheist agnostic christian catholic protestant evangelical mormon muslim jew jewish hindu
   buddhist sikh religious devout fundamentalist (?:non_?|un)?believer gay lesbian bisexual closeted`);
 
 /** What a person is said to lack. */
@@ -109,12 +109,16 @@ export const FACULTY = anyOf(`
   common_sense sense_of_[a-z]+ attention_span character creativity social_skills what_it_takes it_in_you
   (?:head|mind|brain|gift|knack|eye|ear|stomach)_for`);
 
-/** What a person is said to be after, or afraid of, without admitting it. */
+/** What a person is said to be after, without admitting it. */
 export const STAKE = anyOf(`
   attention validation approval praise sympathy pity (?<=the_)drama (?:be|being)_the_cent(?:re|er) power revenge glory admiration status yourself
-  your_(?:own_)?(?:ego|image|reputation|pride) an_excuse (?:being|be)_(?:right|liked|admired|needed|seen|judged|the_victim|miserable|alone)
+  your_(?:own_)?(?:ego|image|reputation|pride) an_excuse (?:being|be)_(?:right|told|liked|admired|needed|seen|judged|the_victim|miserable|alone)
   (?:look|looking|feel|feeling|seem|sound)_(?:good|smart|clever|important|superior|busy|needed) show_off impress
-  success failure commitment intimacy rejection responsibility`);
+  winning money(?=_$|_,) complain`);
+
+export const DREAD = anyOf(
+  'success failure failing commitment intimacy rejection responsibility being_[a-z]+',
+);
 
 export const ATTITUDE = verbs(
   'care want love like enjoy hate resent fear crave envy respect believe value wish hope despise trust need_to_(?:feel|be)',
