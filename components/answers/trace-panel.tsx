@@ -1,4 +1,4 @@
-import { DownloadLink } from '@/components/api';
+import { DownloadLink, useCan } from '@/components/api';
 import { Badge, Notice, Section, Tabs } from '@/components/ui';
 import { runGate } from '@/lib/judges/answer/gate';
 import { modeOf, utteranceOf } from '@/lib/wire/answer-delivery';
@@ -8,6 +8,7 @@ import type { GateRequest } from '@/lib/wire/request';
 import { GateSteps } from './gate-steps';
 import { SignalTable } from './signal-table';
 import { deliveryLooks, FLAG_WORDS } from './words';
+import { WrongWarning } from './wrong-warning';
 
 const ARTIFACT_WORDS = {
   ledger: 'Route and outcome',
@@ -36,6 +37,7 @@ function Records({ id }: { id: string }) {
 
 /** Why an answer or a memory write was handled as it was. */
 export function TracePanel({ request }: { request: GateRequest }) {
+  const canLabel = useCan('label') && request.origin !== 'drill';
   const trace = traceOf(request);
   if (!trace) return null;
   const speaks = utteranceOf(request.proposal) !== undefined;
@@ -49,17 +51,19 @@ export function TracePanel({ request }: { request: GateRequest }) {
     ? [{ value: 'records', label: 'Artifacts', content: <Records id={request.id} /> }]
     : [];
   const gateApplies = trace.gate_case.action_type !== 'agent_output' || gate.decision !== 'allow';
+  const flags = IDENTITY_FLAGS.filter((flag) => trace.governance[flag]);
   return (
     <Section
       title="How it was judged"
       description={speaks && (request.findings[0]?.sentence ?? trace.gateway_reason)}
       actions={speaks && <Badge tone={mode.tone}>{mode.word}</Badge>}
     >
-      {IDENTITY_FLAGS.filter((flag) => trace.governance[flag]).map((flag) => (
+      {flags.map((flag) => (
         <Notice key={flag} tone="warn" title={FLAG_WORDS[flag].name}>
           {FLAG_WORDS[flag].nextStep}
         </Notice>
       ))}
+      {canLabel && flags.length > 0 && <WrongWarning id={request.id} count={flags.length} />}
       <Tabs
         key={request.id}
         label="The trace"

@@ -7,7 +7,7 @@ import type { Tightened } from '@/lib/policy/local';
 import { calibrated } from '@/lib/policy/reducer';
 import { verificationFor } from '@/lib/policy/skills';
 import type { Finding } from '@/lib/wire/finding';
-import type { Proposal } from '@/lib/wire/proposal';
+import { type Proposal, traitsOf } from '@/lib/wire/proposal';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 import { applyRules, localPolicyOf, type Ruling } from './findings';
 import { lifts } from './lift';
@@ -193,6 +193,9 @@ export function evaluate(proposal: Proposal, policy: Policy, context: Context, r
     verdict.verification = verificationFor(clues, named);
   }
 
-  const needs = hasAmounts && !context.totals && decision !== 'BLOCK' ? 'totals' : resolution.needs;
+  const isUnread =
+    traitsOf(proposal.kind).spoken && policy.reviewer.provider !== 'none' && !context.claims_review;
+  const lacking = resolution.needs ?? (isUnread && decision !== 'BLOCK' ? 'claims' : undefined);
+  const needs = hasAmounts && !context.totals && decision !== 'BLOCK' ? 'totals' : lacking;
   return needs ? { verdict, needs } : { verdict };
 }

@@ -2,7 +2,7 @@ import type { Proposal } from '@/lib/wire/proposal';
 import type { Context, Verdict } from '@/lib/wire/verdict';
 
 /** Context that costs a query or a model call, so the engine asks for it only when it matters. */
-export type Need = 'totals' | 'sensor' | 'counters' | 'review';
+export type Need = 'totals' | 'sensor' | 'counters' | 'review' | 'claims';
 
 export interface Evaluation {
   /** Safe to act on even while `needs` is set: what is missing counts as unavailable. */

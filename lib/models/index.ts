@@ -1,2 +1,3 @@
+export { askForClaims } from './claims';
 export { askReviewer } from './reviewer';
 export { askSensor } from './sensor';

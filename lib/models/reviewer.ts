@@ -21,7 +21,7 @@ HUMAN_REQUIRED: it is risky, or you are unsure.
 BLOCK: it is plainly harmful.`;
 
 /** A reviewer that saw only part of an action could allow the part that it did not see. */
-const LONGEST_INPUT = 60_000;
+export const LONGEST_INPUT = 60_000;
 
 function reviewInput(proposal: Proposal, verdict: Verdict): string {
   const context = proposal.kind === 'tool_call' ? proposal.context : undefined;
@@ -46,9 +46,13 @@ function reviewInput(proposal: Proposal, verdict: Verdict): string {
   return input;
 }
 
-async function complete(input: string, settings: Policy['reviewer']): Promise<string> {
+export async function complete(
+  instructions: string,
+  input: string,
+  settings: Policy['reviewer'],
+): Promise<string> {
   const { provider, model, base_url, timeout_seconds: timeoutSeconds } = settings;
-  if (provider === 'claude_cli') return askClaudeCli(`${INSTRUCTIONS}\n\n${input}`, model, timeoutSeconds);
+  if (provider === 'claude_cli') return askClaudeCli(`${instructions}\n\n${input}`, model, timeoutSeconds);
   if (provider === 'none' || !model) throw new ModelError('no reviewer is set up');
 
   const [prefix, usual] =
@@ -64,7 +68,7 @@ async function complete(input: string, settings: Policy['reviewer']): Promise<st
   return (provider === 'openai' ? chat : chatWithAnthropic)(endpoint, {
     model,
     messages: [
-      { role: 'system', content: INSTRUCTIONS },
+      { role: 'system', content: instructions },
       { role: 'user', content: input },
     ],
     timeoutSeconds,
@@ -86,7 +90,7 @@ export async function askReviewer(
 ): Promise<Review> {
   try {
     const answer = answerSchema.safeParse(
-      jsonIn(await complete(reviewInput(proposal, verdict), policy.reviewer)),
+      jsonIn(await complete(INSTRUCTIONS, reviewInput(proposal, verdict), policy.reviewer)),
     ).data;
     if (!answer) return { error: 'its reply is not a decision with a reason' };
     const skill = answer.verificationSkill ?? undefined;

@@ -24,6 +24,13 @@ export type IdentityFlag = (typeof IDENTITY_FLAGS)[number];
 const warningSchema = z.object({ flag: z.enum(IDENTITY_FLAGS), span: spanSchema });
 export type IdentityWarning = z.infer<typeof warningSchema>;
 
+/** The claims that the reviewer quoted, or why it read nothing. */
+export const claimsReviewSchema = z.union([
+  z.object({ model: z.string(), warnings: z.array(warningSchema) }),
+  z.object({ error: z.string() }),
+]);
+export type ClaimsReview = z.infer<typeof claimsReviewSchema>;
+
 export const governanceSchema = z.object({
   identity_governance_mode: z.enum(['observe', 'identity_boundary_warning', 'hold_for_identity_review']),
   risk_score: z.number(),

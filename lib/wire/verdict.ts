@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DECISIONS, MODES } from '@/lib/core/vocabulary';
+import { claimsReviewSchema } from './answer-trace';
 import { assessmentSchema } from './assessment';
 import { findingSchema } from './finding';
 import { grantTermsSchema, grantUseSchema } from './grants';
@@ -49,6 +50,7 @@ export const contextSchema = z
       .describe('Found in what masking hid, or why the gateway itself asks'),
     sensor: z.union([assessmentSchema, z.object({ error: z.string() })]).optional(),
     review: reviewSchema.optional(),
+    claims_review: claimsReviewSchema.optional(),
   })
   .meta({ id: 'Context' });
 export type Context = z.infer<typeof contextSchema>;

@@ -11,7 +11,7 @@ export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = route(
     path: '/v1/labels',
     summary: 'List your own labels, newest first',
     access: ['label'],
-    query: z.object(pageQuery),
+    query: z.object({ ...pageQuery, request_id: z.uuid().optional() }),
     reply: pageOf(pastLabelSchema),
     handle: ({ actor, query }) => listOwnLabels(actor, query),
   }),

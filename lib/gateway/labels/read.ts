@@ -40,7 +40,10 @@ const isRevised = sql`exists (select 1 from labels later where later.request_id 
   and later.reviewer_id = labels.reviewer_id and later.seq > labels.seq and not later.undone)`;
 
 /** The caller's own labels as they stand, newest first. */
-export async function listOwnLabels(actor: Actor, { limit, cursor }: Paging): Promise<Page<PastLabel>> {
+export async function listOwnLabels(
+  actor: Actor,
+  { limit, cursor, request_id }: Paging & { request_id?: string },
+): Promise<Page<PastLabel>> {
   requireScope(actor, 'label');
   const { rows, next_cursor } = await withTenant(actor.tenantId, (tx) =>
     pageOf(limit, (most, withText) =>
@@ -51,6 +54,7 @@ export async function listOwnLabels(actor: Actor, { limit, cursor }: Paging): Pr
         .where(
           and(
             eq(labels.reviewer_id, actor.id),
+            request_id ? eq(labels.request_id, request_id) : undefined,
             eq(labels.undone, false),
             sql`not ${isRevised}`,
             before(labels.seq, cursor),

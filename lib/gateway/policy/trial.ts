@@ -35,5 +35,5 @@ export async function tryProposal(
       .filter(({ rule_id }) => !objecting.has(rule_id))
       .map(({ rule_id, sentence }) => [rule_id, { rule_id, sentence }]),
   );
-  return { proposal, verdict, passed: [...passed.values()], needs };
+  return { proposal, verdict, passed: [...passed.values()], needs: needs === 'claims' ? 'review' : needs };
 }

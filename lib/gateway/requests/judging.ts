@@ -8,7 +8,7 @@ import type { Need } from '@/lib/engine/types';
 import { isWatched } from '@/lib/judges/session';
 import { namedOnlyIfQuoted } from '@/lib/judges/session/reads';
 import type { Write } from '@/lib/ledger/writer';
-import { askReviewer, askSensor } from '@/lib/models';
+import { askForClaims, askReviewer, askSensor } from '@/lib/models';
 import { windowOf } from '@/lib/policy/rules/totals';
 import { dataDir } from '@/lib/runtime/settings';
 import type { Finding } from '@/lib/wire/finding';
@@ -52,6 +52,8 @@ async function supply(need: Need, { tenantId, policy }: Case, attempt: Attempt, 
       return { sensor: await askSensor(judged.proposal, policy, judged.context) };
     case 'review':
       return { review: await askReviewer(judged.proposal, policy, judged.context, judged.verdict) };
+    case 'claims':
+      return { claims_review: await askForClaims(judged.proposal, policy) };
   }
 }
 
@@ -87,7 +89,7 @@ export async function judge(
     subject.policy,
     await openingContext(subject, standing, finding),
   );
-  const supplied = new Set<Need>(askModels ? [] : ['sensor', 'review']);
+  const supplied = new Set<Need>(askModels ? [] : ['sensor', 'review', 'claims']);
   for (let context = prepared.context; ; ) {
     const { verdict, needs, reads, words } = await evaluateArrival(
       subject.tenantId,

@@ -32,7 +32,12 @@ export async function rejudge(row: RequestRow, todaysVersion: number): Promise<R
       stored,
       reproduced: again ? canonicalJson(again.verdict) === canonicalJson(verdict) : null,
       today: { policy_version: todaysVersion, engine_version: ENGINE_VERSION, verdict: today.verdict },
-      lacks: today.needs === 'sensor' || today.needs === 'review' ? today.needs : null,
+      lacks:
+        today.needs === 'sensor'
+          ? 'sensor'
+          : today.needs === 'review' || today.needs === 'claims'
+            ? 'review'
+            : null,
       skipped: null,
     };
   } catch (error) {

@@ -16,7 +16,7 @@ import { announcedAction, cautionsFor } from './actions';
 import { leadInFor, sceneFinding } from './concerns';
 import { gateFindings } from './gate-findings';
 import { findClaims } from './identity/claims';
-import { claimsWithin, govern, identityFindings } from './identity/governance';
+import { claimsWithin, govern, identityFindings, unreviewed, withReviewed } from './identity/governance';
 import { declaredAction, declaredEvidence, declaredScope, isSet, namesSource } from './metadata';
 import { readScene, type SceneReading } from './signals';
 import { readRelationMemory } from './signals/learning';
@@ -129,7 +129,7 @@ export function assess(
     !spoken.some(
       (said) => said.flag === flag && said.span.start === span.start && said.span.end === span.end,
     );
-  const warnings = [...spoken, ...(write?.warnings.filter(isNew) ?? [])];
+  const warnings = withReviewed([...spoken, ...(write?.warnings.filter(isNew) ?? [])], context.claims_review);
   const scope = write?.write_scope ?? scopeGiven(utterance, warnings);
   const touchesMemory = scope !== 'none' || isSet(metadata.requires_continuity);
   const governance = govern(warnings, touchesMemory, policy.answers.identity_hold_score);
@@ -156,7 +156,12 @@ export function assess(
   const delivery = utterance
     ? assessDelivery(utterance, base, identity, policy, context.facts?.lessons ?? [])
     : NOTHING_TO_DELIVER;
-  const findings = [...gateFindings(gate_case, governance, announcement), ...delivery.findings, ...identity];
+  const findings = [
+    ...gateFindings(gate_case, governance, announcement),
+    ...delivery.findings,
+    ...identity,
+    ...unreviewed(context.claims_review),
+  ];
   const stop =
     findings.find((finding) => finding.decision === 'BLOCK') ??
     findings.find((finding) => finding.decision === 'HUMAN_APPROVAL');

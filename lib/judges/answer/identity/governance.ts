@@ -1,5 +1,6 @@
 import { isRecord, pointerTo } from '@/lib/core/json';
 import {
+  type ClaimsReview,
   type Governance,
   IDENTITY_FLAGS,
   type IdentityFlag,
@@ -58,6 +59,25 @@ export function claimsWithin(value: unknown, pointer: string, voice: 'speech' | 
   return IDENTITY_FLAGS.flatMap((flag) =>
     found.filter((warning) => warning.flag === flag).slice(0, MAX_WARNINGS / 4),
   );
+}
+
+const overlap = ({ flag, span: a }: IdentityWarning, { flag: other, span: b }: IdentityWarning) =>
+  flag === other && a.pointer === b.pointer && a.start < b.end && b.start < a.end;
+
+/** The reviewer adds the claims that nothing has marked yet, and takes none away. */
+export function withReviewed(found: IdentityWarning[], review: ClaimsReview | undefined): IdentityWarning[] {
+  const all = [...found];
+  for (const warning of review && 'warnings' in review ? review.warnings : []) {
+    if (!all.some((known) => overlap(known, warning))) all.push(warning);
+  }
+  return all;
+}
+
+/** A reviewer that fails holds nothing up, since it could only have added warnings. */
+export function unreviewed(review: ClaimsReview | undefined): Finding[] {
+  if (!review || !('error' in review)) return [];
+  const sentence = `The reviewer did not read this for identity claims (${review.error}).`;
+  return [{ rule_id: 'identity.unreviewed', category: 'review', decision: 'ALLOW', sentence }];
 }
 
 export function govern(warnings: IdentityWarning[], touchesMemory: boolean, holdScore: number): Governance {
