@@ -3,7 +3,6 @@ import { bash, RISKY } from '../../tests/support/api';
 import { commandNumber, figure, median, millisecondsOf } from './measure';
 import { compare, inTurn, startReleases, stopReleases } from './releases';
 
-const ROUNDS = 3;
 const PAUSE_MS = 100;
 const HOLDS = 150;
 
@@ -68,11 +67,7 @@ async function measure({ server }) {
   const beside = {};
   for (const [name, proposals] of Object.entries(LOADS)) {
     const bodies = proposals.map((proposal) => Buffer.from(JSON.stringify(proposal)));
-    beside[name] = [];
-    for (let round = 0; round < ROUNDS; round++)
-      beside[name].push(
-        await probeDuring(probes, () => Promise.all(bodies.map((body) => sendHuge(heavy, body)))),
-      );
+    beside[name] = await probeDuring(probes, () => Promise.all(bodies.map((body) => sendHuge(heavy, body))));
   }
   return { idle, beside };
 }
@@ -87,8 +82,8 @@ export async function fairness(database, { baseline }) {
     for (const probe of Object.keys(results[0].idle)) {
       const figures = results.map(({ idle, beside }) => ({
         idle: median(idle[probe]),
-        usual: median(beside[load].flatMap((round) => round[probe])),
-        slowest: median(beside[load].map((round) => Math.max(...round[probe]))),
+        usual: median(beside[load][probe]),
+        slowest: Math.max(...beside[load][probe]),
       }));
       const show = ({ idle, usual, slowest }) =>
         `slowest ${figure(slowest)} ms, median ${figure(usual)} ms, idle ${figure(idle)} ms: ${figure(slowest / idle, 1)} and ${figure(usual / idle, 1)} times`;
