@@ -8,7 +8,7 @@ export { prepare } from './prepare';
 export type { Evaluation, Need, Prepared } from './types';
 
 /** Stored with each request. Raise it when the same proposal, policy and context could get another verdict. */
-export const ENGINE_VERSION = '1';
+export const ENGINE_VERSION = '2';
 
 /** The part of a proposal that an approval is bound to. */
 export const actionOf = (proposal: Proposal): JsonObject => judgeOf(proposal).action(proposal);
