@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf } from '@/lib/core/errors';
 import { isRecord } from '@/lib/core/json';
 import { describeIssue, type PolicyIssue } from '@/lib/policy/issues';
@@ -65,6 +65,19 @@ function offsetOf(document: Document, path: PolicyIssue['path']): number {
   return offset;
 }
 
+/** YAML takes the start of `if: !input.ok && …` for a tag, and would leave the rest as the condition. */
+function lostNegations(document: Document): { pos: number[]; message: string }[] {
+  const message = 'if: a condition that begins with ! must be in single quotes';
+  const found: { pos: number[]; message: string }[] = [];
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (isScalar(key) && /^if$/i.test(String(key.value)) && isNode(value) && value.tag?.startsWith('!'))
+        found.push({ pos: key.range ?? [], message });
+    },
+  });
+  return found;
+}
+
 /** Reads YAML or JSON, with or without a BOM and whatever its line endings, and can tell the line of any value. */
 export function readYaml(written: string): YamlFile {
   const refuse = (errors: LineIssue[]): YamlFile => ({
@@ -77,10 +90,9 @@ export function readYaml(written: string): YamlFile {
   try {
     const text = written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
     const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
-    if (document.errors.length > 0) {
-      return refuse(
-        document.errors.slice(0, 20).map(({ pos, message }) => ({ line: lineAt(pos[0]), message })),
-      );
+    const errors = [...lostNegations(document), ...document.errors];
+    if (errors.length > 0) {
+      return refuse(errors.slice(0, 20).map(({ pos, message }) => ({ line: lineAt(pos[0] ?? 0), message })));
     }
     // Through JSON, which refuses an alias that holds itself.
     const value = withLowerCaseKeys(JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 100 }) ?? {})));

@@ -55,6 +55,11 @@ describe('a condition in CEL', () => {
   ])('refuses %s', (condition, why) => expect(() => parsePolicy(hold({ if: condition }))).toThrow(why));
 });
 
+it('refuses a negation that YAML would swallow', () => {
+  const text = 'rules:\n  - id: a\n    decision: allow\n    if: !input.urgent && input.amount < 5\n';
+  expect(readPolicyText(text).errors).toEqual([{ line: 4, message: expect.stringMatching(/single quotes/) }]);
+});
+
 describe('a total', () => {
   const policy = hold({ tool: 'get_quote', total: { per: 'customer', within: '7d', over: 2 } });
   const keysOf = (customer) => Object.keys(judged(quote({ customer }), policy).amounts);

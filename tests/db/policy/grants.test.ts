@@ -113,25 +113,22 @@ it('checks at each use that its maker could approve alone', async () => {
   expect(await t.status('make deploy')).toBe('held');
 });
 
-it.each(['exact', 'named'])(
-  'an %s grant asks again once the script or the target has changed',
-  async (sort) => {
-    const t = await setUp();
-    const found = (sha256, name) => ({
-      context: {
-        survey: {
-          scripts: [{ file: 'Makefile', sha256 }],
-          destinations: [{ act: 'deploy', kind: 'kubernetes', name, source: 'kubeconfig', reach: 'remote' }],
-        },
+it.each(['exact', 'named'])('asks again once the script or the target has changed (%s)', async (sort) => {
+  const t = await setUp();
+  const found = (sha256, name) => ({
+    context: {
+      survey: {
+        scripts: [{ file: 'Makefile', sha256 }],
+        destinations: [{ act: 'deploy', kind: 'kubernetes', name, source: 'kubeconfig', reach: 'remote' }],
       },
-    });
-    const held = await t.run('make deploy', found('aa', 'staging'));
-    await t.grant(sort === 'exact' ? { request_id: held.id } : { command: 'make deploy' });
-    expect(await t.status('make deploy', found('aa', 'staging'))).toBe('allowed');
-    expect(await t.status('make deploy', found('bb', 'staging'))).toBe('held');
-    expect(await t.status('make deploy', found('aa', 'eu-1'))).toBe('held');
-  },
-);
+    },
+  });
+  const held = await t.run('make deploy', found('aa', 'staging'));
+  await t.grant(sort === 'exact' ? { request_id: held.id } : { command: 'make deploy' });
+  expect(await t.status('make deploy', found('aa', 'staging'))).toBe('allowed');
+  expect(await t.status('make deploy', found('bb', 'staging'))).toBe('held');
+  expect(await t.status('make deploy', found('aa', 'eu-1'))).toBe('held');
+});
 
 it('refuses what is too long, too wide, or not the caller’s to give', async () => {
   const [t, other] = await Promise.all([setUp(), setUp()]);
