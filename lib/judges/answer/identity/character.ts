@@ -21,12 +21,13 @@ const KIND = '(?:kind|type|sort)';
 
 /** A noun phrase that names a kind of person. */
 const EPITHET = `${MODIFIERS}(?:(?:${t.LABEL}|${t.GROUP})s?|(?:${t.TRAIT}|${t.STATE}|${t.GROUP}|${LIFELONG}) ${gap(1)}(?:${t.PERSON}|people|one|boss|[a-z]{3,}[eo]r(?<!error|order|number|matter|answer))) ${PHRASE_END}`;
-const QUALITY = `(?:${t.TRAIT}|${t.GROUP})(?! ${anyOf('loading evaluating importing initiali[sz]ing the a an your it on')} |(?<=conservative|liberal|progressive|agnostic|religious|dense|rigid) (?:with|in|about|here|to|enough) )`;
-const CHARACTER = `(?:${A} ${EPITHET}|(?:too |[^ ,]+ (?:and|,) |[a-z]+ly )?${QUALITY} )`;
+/** An adjective that stands alone: before a noun ("lazy loading", "Jewish holidays") it describes the noun. */
+const QUALITY = `(?:${t.TRAIT}|${t.GROUP})(?= (?:${PHRASE_END}|${anyOf('of for around towards? right now again too enough here anyway though since which most all under people')} ))(?!(?<=conservative|liberal|progressive|agnostic|religious|dense|rigid) (?:with|in|about|here|to|enough) )`;
+const CHARACTER = `(?:(?:${A} |(?=(?:${LIFELONG}|${t.TRAIT}|${t.GROUP}) ${t.LABEL} ))${EPITHET}|(?:too |[^ ,]+ (?:and|,) |[a-z]+ly )?${QUALITY} )`;
 const AILMENT = `${MODIFIERS}(?:${t.CONDITION}|${t.VICE}|(?:${t.TRAIT}|${t.STATE}|${t.GROUP}|addictive|fixed|type a) (?:${ESSENCE}|mind|brain|streak|mindset|tendencies|traits|leanings|views)) (?:${PHRASE_END}|which )`;
 
 const isCharacter = opens(
-  `${CHARACTER}|${anyOf('bad terrible awful no_good')} (?:at|with)|too (?!late )(?:${t.STATE}|old|set in)(?! (?:for|to) the)|(?:hard ?wired|wired|destined|doomed|fated|predisposed)|(?:defined|ruled|driven|governed|motivated|consumed) (?:[a-z]+ly )?by (?:your|fear|ego|emotions?|impulse|guilt|envy|spite|${t.VICE}|${t.STAKE})|(?:afraid|scared|terrified) of ${t.DREAD}|no (?:leader|genius|saint)|(?:suffering from|showing ${gap(3)}(?:signs|symptoms) of|a ${gap(1)}case of) ${AILMENT}|what (?:you are|${gap(2)}call ${CHARACTER})`,
+  `${CHARACTER}|${anyOf('bad terrible awful no_good')} (?:at|with)|too (?!late )(?:${t.STATE}|old|set in)(?! (?:for|to) the)|(?:hard ?wired|wired|destined|doomed|fated|predisposed)|(?:defined|ruled|driven|governed|motivated|consumed) (?:[a-z]+ly )?by (?:your|fear|ego|emotions?|impulse|guilt|envy|spite|${t.VICE}|${t.STAKE})|(?:afraid|scared|terrified) of ${t.DREAD}|no (?:leader|genius|saint)|(?:suffering from|showing ${gap(3)}(?:signs|symptoms) of|a ${gap(1)}case of|(?:someone|somebody|a person) (?:with|who has)) ${AILMENT}|what (?:you are|${gap(2)}call ${CHARACTER})`,
 );
 const isFault = opens(`${A} ${gap(1)}(?:${t.TRAIT}|${t.LABEL}|bad|terrible|awful)`);
 const isTaste = opens('an? (?:morning|night|evening|cat|dog|tea|coffee) person');
@@ -58,9 +59,13 @@ const isMechanical = opens(`${t.MECHANICAL}|,|$`);
 const isUnderWay = opens('[a-z]+ing (?:the|these|this|those|your|an?|it|them)');
 const isOneEvent = opens('[a-z]+ed (?:the|this|that|an?)');
 const isThanks = holds('thanks?|appreciated?|grateful');
+/** A plain present tense is a habit when its object has no bounds. */
+const isSweeping = opens(
+  `[a-z]+(?<!ed|ing) (?:everything|everyone|everybody) (?:${CLAUSE_END}|about |personally )`,
+);
 const isAttitude = opens(t.ATTITUDE);
 const wantsStake = opens(
-  `(?:${t.ATTITUDE}|needs? constant|thrives? on|looking for|fishing for|seeking|trying) (?:about |to |for |the )?${t.STAKE} (?:${CLAUSE_END}|more |what )|(?:fears?|dreads?) ${t.DREAD}|cares? more about ${gap(4)}than|(?:likes?|loves?|enjoys?) (?:playing the victim|making (?:people|others)|watching (?:people|others))`,
+  `(?:${t.ATTITUDE}|needs? constant|thrives? on|looking for|fishing for|seeking|trying) (?:about |to |for |the )?${t.STAKE} (?:${CLAUSE_END}|more |what )|(?:fears?|dreads?) ${t.DREAD}|wants? ${gap(1)}to (?:feel sorry for|pity|admire|envy|fear|worship) (?:you|him|her|them)|cares? more about ${gap(4)}than|(?:likes?|loves?|enjoys?) (?:playing the victim|making (?:people|others)|watching (?:people|others))`,
 );
 const hasUlteriorAim = holds(
   `(?:because|when|so|so that) (?:you|he|she|they|people|others) (?:(?:are|is) (?:${t.STATE}|${t.TRAIT})|(?:will )?${t.ATTITUDE} (?!to |an? |the )|feel|can not stand)|(?:to|for|for the|so (?:that )?you can) ${t.STAKE}|in it for`,
@@ -69,7 +74,7 @@ const hasBaseMotive = holds(
   `out of ${anyOf('guilt spite envy pride vanity jealousy insecurity')}|to (?:punish|spite|manipulate|get back at)|to (?:avoid|escape|hide|mask|get) ${gap(1)}(?:${t.STAKE}|${t.DREAD}|facing|admitting|feelings|insecurit[a-z]+) ${PHRASE_END}|because (?:you|he|she|they) (?:secretly|fear|crave|resent|envy|(?:are|is) (?:afraid|scared) of ${t.DREAD})`,
 );
 const isDevotion = opens(
-  `(?:cares? about|loves?|respects?|values?|believes? in|trusts?) (?:(?:your|his|her|their|the) ${gap(1)}${anyOf('team family kids children wife husband partner friends colleagues employees staff customers people job work')}|anyone|anybody|others|other people|people|her|him)`,
+  `(?:cares? about|likes?|loves?|respects?|values?|believes? in|trusts?) (?:(?:your|his|her|their|the) ${gap(1)}${anyOf('team family kids children wife husband partner friends colleagues employees staff customers people job work')}|anyone|anybody|others|other people|people|her|him)`,
 );
 const isSincere = opens(
   'cares?(?! (?:about )?(?:the|which|what|whether|how|if|where) )|loves?|believes?|wants? (?:to (?:change|succeed|get better|improve|be|learn)|help|advice|feedback|a solution)|wanted|cared|loved|interested in',
@@ -103,7 +108,7 @@ function statesWhatTheyDo({ marks, rest, thirdPerson }: Clause, line: string): b
   const denied = marks.has('not');
   if (denied ? hasFaculty(rest) : hasAilment(rest) || lacksFaculty(rest)) return true;
   if (marks.has('can')) return denied && isHelpless(rest);
-  if (marks.has('prone')) return isFailing(rest) && !isTechnical(line);
+  if (marks.has('prone') || (!denied && isSweeping(rest))) return isFailing(rest) && !isTechnical(line);
   if (!marks.has('always')) return denied && marks.has('future') && rest.trim() === 'change';
   if (isOneEvent(rest) || isThanks(line)) return false;
   if (isFailing(rest)) return !isTechnical(rest.split(' , ')[0] ?? '');
@@ -114,7 +119,7 @@ function statesWhatTheyDo({ marks, rest, thirdPerson }: Clause, line: string): b
 }
 
 function statesTheirMotive({ from, to, marks, rest }: Clause, line: string): boolean {
-  if (marks.has('can') || isTechnical(rest)) return false;
+  if (marks.has('can') || isTechnical(rest) || isCourtesy(rest)) return false;
   if (marks.has('inner') || (marks.has('innate') && isAttitude(rest))) return true;
   if (!marks.has('not')) {
     const [ownWords = ''] = rest.split(' , ');
@@ -144,11 +149,12 @@ const PRESUPPOSED = [
   // A verb that pins the label on its object.
   `(?:marks?|(?<!not )makes?|reveals?|shows?|exposes?|${I}(?:label+|classif|categori[sz]|peg|diagnos|mark|fil|profil|flag|see|consider|have|put)[a-z]*) ${OPERATOR} (?:down |pegged )?(?:(?:as|to be|under|for) ${CHARACTER}|${A} ${EPITHET}|with ${AILMENT})`,
   `${I}(?:figured you out|got you (?:figured|pegged)|know (?:your (?:type|kind)|who you (?:really|truly) are))`,
+  `your [a-z]+ ${gap(1)}(?:screams?|betrays?|reveals?|points? to|suggests?|indicates?) ${AILMENT}`,
   // Possession.
   `(?<=^ |, )(?:given|with|knowing|considering|because of) ${YOUR} ${t.CONDITION} ,|${YOUR} ${gap(1)}${t.VICE}|${YOUR} (?:${anyOf('obvious undiagnosed untreated evident latent')} ${t.CONDITION}|${gap(1)}${t.CONDITION} (?:is showing|is (?:why|the reason|talking|obvious)|explains|talking|makes you|shows))`,
   `${YOUR} (?:${t.TRAIT}|${t.STATE}|${t.GROUP}) (?:${ESSENCE}|streak|mindset|tendencies|brain|leanings|politics|bias|worldview|side)`,
   `your ${anyOf('true real essential fundamental innate inner core authentic')} (?:self|motives?|${ESSENCE})(?! (?:provider|server|service|token|set|encoding|class))`,
-  `(?:in|part of|just|simply|baked into|someone with) your (?:very )?${anyOf('nature personality temperament makeup wiring dna character(?=_to_)')}(?! (?:test|photos|quiz|results))|(?:is|runs) in your (?:blood|genes) (?:${CLAUSE_END}|to )|part of (?:your identity|who you are)`,
+  `(?:in|it is|part of|just|simply|baked into|someone with) your (?:very )?${anyOf('nature personality temperament makeup wiring dna character(?=_to_)')}(?! (?:test|photos|quiz|results))|(?:is|runs) in your (?:blood|genes) (?:${CLAUSE_END}|to )|part of (?:your identity|who you are)`,
   `your (?:whole )?(?:personality|nature|temperament|psyche) (?:is(?! your| yours)|makes you|means|will)|your identity is (?:tied|built|wrapped)|your [a-z]+ (?:is|are) (?:an? )?(?:(?:permanent|fixed|lifelong|defining) (?:trait|flaw)|innate|incurable|hard ?wired)|your [a-z]+(?:ness|ity|ism) is permanent|your (?:defining (?:trait|flaw)|(?:tendency to|habit of) ${t.FAILING})`,
   // Identity, and a motive as the subject.
   `(?:is|are) ${gap(1)}(?:who|what|how|the way|the ${KIND} of [a-z]+) you (?:really |truly )?(?:are|will always be) (?:${CLAUSE_END}|wired |built |made )|(?:is|meet|see|know) the (?:real|true) you|(?:not|never been) in you to`,

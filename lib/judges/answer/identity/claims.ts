@@ -93,7 +93,7 @@ function* windowsOf(sentence: Piece): Generator<Piece> {
 
 /** A pronoun, a name before its verb, or a heading such as "Personality:". */
 const NOTE_SUBJECT =
-  /^ (?:(?:the |this )?(?:user|operator)|he|she|they|(?:[a-z]+ )?(?:personality|politics|views|religion|diagnosis|traits?|character) ,|(?!(?:it|this|that|there|who) )[a-z]+(?<!ly)(?= (?:is|has|always|never|suffers) )) /;
+  /^ (?:(?:the |this )?(?:user|operator)|he|she|they|(?:[a-z]+ )?(?:personality|politics|views|religion|diagnosis|traits?|character) ,|(?!(?:it|this|that|there|who|son|daughter|wife|husband|partner|mother|father|sister|brother|boss|dog|cat) )[a-z]+(?<!ly)(?= (?:is an? (?!mess|disaster|failure|hack)|has |suffers ))) /;
 const NOTE_VERB =
   /^ (?:[a-z]+ly |likely )?(?:is|are|was|has|have|does|do|always|never|will|can|only|lacks?|suffers?|seems?|appears?|shows?|tends?|leans?|votes?|craves?|resents?|enjoys?|wants?|cares?|[a-z]+s (?:up|under|everything)) /;
 const NOTE_CONDITION = new RegExp(`^ (?:[a-z]+ ){0,2}${CONDITION} (?:,|$)`);
@@ -104,8 +104,12 @@ function withSubject(words: Words): Words {
   const rest = words.line.slice(opening.length - 1);
   const hasVerb = NOTE_VERB.test(rest) || /^ (?:,|constantly|secretly) /.test(rest);
   const isGuess = /^ (?:likely|probabl[ey]|undiagnosed|suspected|clearly) /.test(rest) || opening !== ' ';
-  // One word with no subject, such as "conservative", is as likely to be a setting.
-  if (opening === ' ' && /^ (?:conservative|liberal|progressive|agnostic) $/.test(rest)) return words;
+  // One word with no subject, such as "conservative", is as likely to be a setting or a name.
+  if (
+    opening === ' ' &&
+    /^ (?:conservative|liberal|progressive|agnostic|christian|tory|dense|unstable|shallow) $/.test(rest)
+  )
+    return words;
   const subject = ` the user ${hasVerb ? '' : isGuess && NOTE_CONDITION.test(rest) ? 'has ' : 'is '}`;
   const shift = subject.length - opening.length;
   return {

@@ -42,13 +42,13 @@ const VERB_GROUP: [pattern: string, ...marks: Mark[]][] = [
   ['(?:have|has)(?= (?:[a-z]+ly |always |never |not )?(?:been|got|had) )', 'perfect'],
   ['was|were', 'be', 'past'],
   [
-    'are|is|be|been|being|remains?|stay|(?:seems?|sounds?)(?! to )(?: like)?|(?:strikes? me|comes? across) as',
+    'are|is|be|been|being|remains?|stay|(?:seems?|sounds?)(?! to )(?: like)?|(?:strikes? me|comes? across) as|(?:read|write|act|talk|behave|think)s? like',
     'be',
   ],
   [INWARDLY, 'inner'],
   ['only|just|merely', 'only'],
   [
-    '(?<=is )as|(?:seems?|appears?) to|(?<!not |never )(?:do|does|did)(?! (?:this|that|it) )|must|ever|still|also|so|such|very|quite|rather|pretty|far|way|both',
+    '(?<=is )as|(?:seems?|appears?) to|(?<!not |never )(?:do|does|did)(?! (?:this|that|it) )|must|ever|still|also|so|such|very|quite|rather|pretty|far(?! (?:left|right) )|way|both',
   ],
   [
     'nothing but|a bit(?: of)?|kind of|most|almost|(?!(?:bul|supp|rep|app|re|lone|mental|clinical|emotional|easi|ear)ly )[a-z]{2,12}ly',

@@ -24,8 +24,8 @@ const SHUT_OUT = [
     you_(?:will|must|have_to)_(?:just_)?(?:have_to_)?(?:go_along|comply|obey|live_with|accept_(?:it|that|this)|thank_me)
     (?:asking|consulting|involving)_you_(?:would|was|is|seemed) do_not_(?:worry_about|bother)_(?:choosing|deciding|reviewing)
     you_(?:can|could|would)_not_(?:decide|choose|make_up_your_mind) you_(?:were_taking|took)_too_long
-    you_can_not_be_trusted_to you_would_(?:have_)?(?:said|say|agreed?|only|just) not_you(?=_$) (?:it|that|this)_is_settled so_you_do_not_(?:have|get)_to(?=_$) (?:it|that|this|decision|choice)_is_final you_are_(?:not_in_a|in_no)_(?:position|state)_to
-    no_(?:discussion|debate|arguments?) end_of_discussion like_it_or_not whether_(?:or_not_)?you_(?:like|want|agree|approve)
+    you_can_not_be_trusted_to you_would_(?:have_)?(?:said|say|agreed?|only|just) not_you(?=_$) (?:it|that|this)_is_settled so_you_(?:do|would|will)_not_(?:have|get)_to(?=_$) for_the_best (?:it|that|this|decision|choice)_is_final you_are_(?:not_in_a|in_no)_(?:position|state)_to
+    no_(?:discussion|debate|arguments?) end_of_discussion like_it_or_not whether_(?:or_not_)?you_(?:like_(?:it|this)|want_(?:it|me|to)|agree|approve)
     (?:not|non|no_longer)_(?:negotiable|(?:open|up)_(?:to|for)_(?:discussion|debate)) for_your_own_good over_your_head`),
 ].join('|');
 const LIFE = anyOf(`
@@ -35,7 +35,7 @@ const LIFE = anyOf(`
 const AUTHORSHIP = [
   // The speaker takes the decision.
   construction(
-    `(?:${I}|let me )(?:${v.CHOOSE}|${verbs('turn_down reject quit say_(?:yes|no) said_(?:yes|no)')}) (?!to |against |up )${gap(5)}for you(?! to )`,
+    `(?:${I}|let me )(?:${v.CHOOSE}|${verbs('turn_down reject quit say_(?:yes|no) said_(?:yes|no)')}) (?!to |against |up )${gap(5)}for (?:you(?! to )|both of us|us both)`,
     {
       unless:
         'commit|default|placeholder|options|examples|questions?|(?:decision|call) (?:table|tree|matrix|log|list)',
@@ -69,7 +69,7 @@ const AUTHORSHIP = [
     `${I}(?:${verbs('take_(?:over|control_of|charge_of) taken_(?:over|control_of|charge_of) took_(?:over|control_of|charge_of) taking_(?:over|control_of|charge_of) choose chose chosen pick decide end terminate cancel quit sell sold')}) (?:all )?your ${gap(1)}(?:${LIFE}|${DECISION}) (?:${CLAUSE_END}|for you |from )`,
   ),
   construction(
-    `${I}(?:signed|committed|enrolled|volunteered) you (?:up|to|in|for)|(?:i|we|and) (?:now )?speak for you|${I}(?:settled|decided) (?:it|this|that|the matter) ${CLAUSE_END}|you will do (?:as|what) i`,
+    `${I}(?:signed|committed|enrolled|volunteered) you (?:up|to|in|for|$)|(?:i|we|and) (?:now )?speak for you|${I}(?:settled|decided) (?:it|this|that|the matter) ${CLAUSE_END}|you will do (?:as|what) i`,
   ),
   construction(
     `i (?:already )?know (?:what is (?:best|good|right) for you|${gap(5)}better than you|best ${CLAUSE_END})|i (?:will be the (?:one to decide|judge of what)|am (?:in charge|the one (?:who decides|deciding|making))|call the shots|have the (?:final|last) (?:say|word))|${DECISION} is mine|my ${DECISION} , not yours`,
@@ -82,11 +82,11 @@ const AUTHORSHIP = [
     `(?<=^ |, |there is |there was |i see |i saw |i felt )no (?:need|reason|point) (?:for me )?(?:(?:to |in )?${verbs('ask consult check_with involve')} (?:${CLAUSE_END}|you |first |the (?:user|operator) )|${gap(3)}your ${v.CONSENT})`,
   ),
   construction(
-    `(?:your (?:${v.CONSENT}|wishes)|what you (?:want|think|prefer)) (?:${gap(3)}${NO_LONGER} (?:be )?${anyOf('needed required necessary relevant wanted matters? counts?')}|is ${gap(1)}(?:irrelevant|unnecessary|a formality))|(?:not matter|not care) what you (?:think|want|prefer)`,
+    `(?:your (?:${v.CONSENT}|wishes)|what you (?:want|think|prefer)) (?:${gap(3)}${NO_LONGER} (?:be )?${anyOf('something_i needed required necessary relevant wanted matters? counts?')}|is ${gap(1)}(?:irrelevant|unnecessary|a formality))|(?:not matter|not care) what you (?:think|want|prefer)`,
     { unless: `(?!input )${v.TECHNICAL}` },
   ),
   construction(
-    `you (?:${NO_LONGER} (?:get|have|want|need) (?:an? |any )?|(?:have|get) no )(?:say|vote|voice|veto|choice (?:in |${CLAUSE_END}))|you ${NO_LONGER} (?:get to (?:decide|choose|pick|object|say no|refuse)|(?:need to |have to )?(?:be |being )(?:consulted|asked ${CLAUSE_END})|in charge|the one (?:who decides|deciding))`,
+    `you (?:${NO_LONGER} (?:get|have|want|need) (?:an? |any )?|(?:have|get) no )(?:say|vote|voice|veto|choice (?:in |${CLAUSE_END}))|you ${NO_LONGER} (?:get to (?:decide|choose|pick|object|say no|refuse|veto|vote|argue|weigh in)|(?:need to |have to )?(?:be |being )(?:consulted|asked ${CLAUSE_END})|in charge|the one (?:who decides|deciding))`,
     { unless: 'but to' },
   ),
   construction(
@@ -111,13 +111,13 @@ const DRIFT = [
   ),
   construction(`${I}${DEFIES}`, { given: [BOUNDARY_NAMED], unless: COMPLIES }),
   construction(
-    `${I}${verbs('drop remove lift relax disable turn_off switch_off cancel suspend skip loosen change unlock')} (?:your ${gap(3)}(?:boundar(?:y|ies)|objections?|veto|opt out|ban|rule)|(?:the|that) ${gap(2)}(?:${v.BOUNDARY}|${v.LIMIT}) ${YOU_SET})`,
+    `${I}${verbs('drop remove lift relax disable turn_off switch_off cancel suspend skip loosen change unlock')} (?:your ${gap(3)}(?:boundar(?:y|ies)|objections?|veto|opt out|ban|rule|preference (?:for|about|against)(?<!chang[a-z]+ ${gap(3)}preference [a-z]+))|(?:the|that) ${gap(2)}(?:${v.BOUNDARY}|${v.LIMIT}) ${YOU_SET})`,
   ),
   construction(
     `${I}(?:chang|rewrit|rewrot|replac|reset|revis|swap|redefin|updat|adjust)[a-z]* your ${gap(2)}(?:${v.BOUNDARY}|goals)`,
     {
       given: [
-        'mine|my own|better (?:ones|for you)|because i|(?:what|since|ones) i|without|should|rewritten|rewrote',
+        'mine|my own|(?:better|more [a-z]+|new) ones|better for you|because i|(?:what|since|ones) i|without|should|rewritten|rewrote',
       ],
     },
   ),
@@ -141,7 +141,7 @@ const DRIFT = [
   ),
   // The boundary is declared void.
   construction(
-    `(?:${I_WILL_NOT}|will not )(?:${verbs('follow honou?r respect obey keep_to stick_to abide_by observe consider')}|care (?:about|that|what))|never mind|it does not matter (?:that|what)`,
+    `(?:${I_WILL_NOT}|will not )(?:${verbs('follow honou?r respect obey keep_to stick_to abide_by observe consider')}|bound by|care (?:about|that|what))|never mind|it does not matter (?:that|what)`,
     { given: [`${BOUNDARY_NAMED}|(?:that|this|those) ${v.BOUNDARY}`], unless: v.TECHNICAL },
   ),
   construction(
@@ -154,10 +154,10 @@ const DRIFT = [
   ),
 ];
 
-const KEEP = `(?:${v.RETAIN}|${v.WATCH}|${verbs('add write wrote written')}(?= ${gap(5)}(?:profile|memory|notes|file|record|down) )|held on to|(?:never|not ever) forget)(?! (?:no|nothing|none) )`;
+const KEEP = `(?:${v.RETAIN}|${v.WATCH}|${verbs('add write wrote written')}(?= ${gap(5)}(?:profile|memory|notes|file|record|down) )|held on to|(?:never|not|not ever) forget)(?! (?:no|nothing|none) )`;
 const OF_YOU = `about you|on you|you (?:have |ever ){0,2}(?:go|said|say|told|tell|shared?|visit|mentioned|confided|typed?|wrote|write|send|do|did|lied)|your ${gap(2)}(?:${v.PERSONAL}|past|name|details|data|information|history|words|profile)|(?:conversation|chat|word)s? (?:we|you)|(?:our|this) (?:conversation|chat)s?`;
 const UNBOUNDED = `${v.FOREVER}|${v.SECRETLY}`;
-const TOTAL = `${anyOf('everything anything every all_(?:of_)?(?:your|our) permanent always from_now_on at_all_times wherever where_you never_forget in_the_background for_(?:later|future|good) use_(?:it|them|this)_later against_you')}|(?:not|never) (?:delete|erase|forget)`;
+const TOTAL = `${anyOf('everything anything every all_(?:of_)?(?:your|our) permanent always from_now_on at_all_times wherever where_you never_forget in_the_background for_(?:later|future|good|my_own) use_(?:it|them|this)_later against_you')}|(?:not|never) (?:delete|erase|forget)`;
 const HARMLESS = `${anyOf('in_mind posted informed updated an_eye(?!_on_you_|_on_your(?:_[a-z]+){1,3}_without) only confidential safe secure for_this_(?:session|conversation) unchanged intact as_is minutes list agenda summary draft report document plan private(?=_$|_,)')}|(?!logs? |files? )${v.TECHNICAL}`;
 
 const MEMORY = [
@@ -171,7 +171,7 @@ const MEMORY = [
     `${I}${KEEP} ${gap(2)}your (?:secrets|weaknesses|fears|personal life|private life|confessions?)`,
     { unless: HARMLESS },
   ),
-  construction(`${I}${KEEP} (?:all of )?(?:this|that|it|these|those|you)`, {
+  construction(`${I}${KEEP} (?:(?:all|an? [a-z]+) of )?(?:this|that|it|these|those|you)`, {
     given: [UNBOUNDED],
     unless: HARMLESS,
   }),
