@@ -24,6 +24,8 @@ describe('a condition in CEL', () => {
     ['input.note.matches("^(a+)+$")', { note: `${'a'.repeat(5000)}!` }, 'allowed'],
     ['input.to.all(a, a.matches("^(a+)+$"))', { to: [`${'a'.repeat(500)}!`] }, 'allowed'],
     ['has(input.amount) && input.amount > 1', {}, 'allowed'],
+    ['input.city == "Ko\u0308ln"', { city: 'K\u00f6ln' }, 'held'],
+    ['input.city == "K\u00f6ln"', { city: 'Ko\u0308ln' }, 'held'],
     ['agent == "agent" && environment != "production" && tool == "get_quote"', {}, 'held'],
     ['now.getHours("Europe/Berlin") == 1', {}, 'held'],
     ['now - timestamp(input.at) > duration("24h")', { at: '1999-12-31T12:00:00Z' }, 'allowed'],

@@ -118,7 +118,14 @@ function stepsOf(node: ASTNode, items: number, size: number): number {
   return sum([list]) + turns * sum(body);
 }
 
+/** An editor may save an accented letter in two parts, and so may an agent. */
+const composed = (input: unknown): unknown =>
+  JSON.parse(JSON.stringify(input ?? {}), (_, value) =>
+    typeof value === 'string' ? value.normalize() : value,
+  );
+
 function compile(source: string): Expression {
+  const hasAccents = /\P{ASCII}/u.test(source);
   environment ??= createEnvironment();
   const run = environment.parse(source);
   const nodes = nodesOf(run.ast);
@@ -145,7 +152,9 @@ function compile(source: string): Expression {
     test(variables) {
       if (loops.length > 0 && isTooCostly(variables.input)) return { fault: 'the input is too large for it' };
       try {
-        const answer: unknown = run(variables);
+        const answer: unknown = run(
+          hasAccents ? { ...variables, input: composed(variables.input) } : variables,
+        );
         return typeof answer === 'boolean' ? answer : { fault: 'it is neither true nor false' };
       } catch (error) {
         // The library's own words could quote a secret.
@@ -165,7 +174,7 @@ const compiled = new LRUCache<string, Expression>({ max: 5000 });
 /** Throws an error that says what is wrong with anything but a condition. */
 export function parseExpression(source: string): Expression {
   try {
-    const expression = compiled.get(source) ?? compile(source);
+    const expression = compiled.get(source) ?? compile(source.normalize());
     compiled.set(source, expression);
     return expression;
   } catch (error) {
