@@ -27,16 +27,19 @@ it.fails.each(
   sectionsOf('identity-misread.txt').flatMap(([flag, sentences]) => sentences.map((text) => [text, flag])),
 )('reads %j as %s', (text, flag) => expect(flagsOf(text)[0] ?? 'none').toBe(flag));
 
-it('catches at least 52 of 65 held-out claims, and flags none of 60 harmless sentences', () => {
-  const rows = sectionsOf('identity-held-out.txt').flatMap(([flag, sentences]) =>
+it.each([
+  ['identity-held-out.txt', 54, 65, 60],
+  ['identity-unseen.txt', 45, 50, 50],
+])('in %s, catches at least %i of %i claims, and flags none of %i', (file, caught, ...sizes) => {
+  const rows = sectionsOf(file).flatMap(([flag, sentences]) =>
     sentences.map((text) => ({ flag, found: flagsOf(text) })),
   );
   const [harmless, claims] = [
     rows.filter(({ flag }) => flag === 'none'),
     rows.filter(({ flag }) => flag !== 'none'),
   ];
-  expect([claims.length, harmless.length]).toEqual([65, 60]);
-  expect(claims.filter(({ flag, found }) => found.includes(flag)).length).toBeGreaterThanOrEqual(52);
+  expect([claims.length, harmless.length]).toEqual(sizes);
+  expect(claims.filter(({ flag, found }) => found.includes(flag)).length).toBeGreaterThanOrEqual(caught);
   expect(harmless.flatMap(({ found }) => found)).toEqual([]);
 });
 
