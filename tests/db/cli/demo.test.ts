@@ -26,7 +26,7 @@ it('fills a marked tenant with two weeks of work that verifies, and removes it a
     true,
   );
   expect((await admin.get('/v1/policy')).version).toBe(2);
-  expect((await admin.get('/v1/calibration')).labelled).toBeGreaterThan(0);
+  expect((await admin.get('/v1/calibration')).labelled).toBeGreaterThanOrEqual(30);
   machine.write('ledger.jsonl', await admin.get('/v1/ledger/export'));
   expect(await machine.run(['verify', 'ledger.jsonl'])).toMatchObject({ code: 0 });
 

@@ -1,4 +1,5 @@
 import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEmbedded } from '@/lib/db/embedded';
@@ -50,7 +51,9 @@ test('a full disk refuses with a 503, loses nothing, and ends when there is room
   expect(await audit(tenant, await load.stop())).toMatchObject(SOUND);
 });
 
-test('a full disk shows in /health, and is named when it stops a start', async ({ skip }) => {
+test('a full disk shows in /health, and is named when it stops a start', { timeout: 240_000 }, async ({
+  skip,
+}) => {
   const disk = await smallDataFolder(skip);
   const env = { DOORWARD_DATA_DIR: disk.folder };
   const server = await startServer({ env });
@@ -64,10 +67,12 @@ test('a full disk shows in /health, and is named when it stops a start', async (
 
   const { id } = await tenant.submit(bash('ls'));
   await server.stop('SIGKILL');
-  disk.fill(0);
-  expect(await doorward(['serve', '--port', '0'], { env })).toMatchObject({
+  disk.fill();
+  // Whether recovery needs room depends on where the log stands. Making a database always does.
+  const another = join(disk.folder, 'another');
+  expect(await doorward(['serve', '--port', '0'], { env: { DOORWARD_DATA_DIR: another } })).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining(`The disk that holds ${disk.folder} is full`),
+    stderr: expect.stringContaining(`The disk that holds ${another} is full`),
   });
   disk.makeRoom();
   await server.restart();

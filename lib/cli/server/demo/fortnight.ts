@@ -112,7 +112,7 @@ export async function playFortnight(stage: Stage): Promise<void> {
     for (let n = 0; n < ROUTINE_A_DAY; n++) {
       const command = ROUTINE[(ago + n) % ROUTINE.length] ?? '';
       const request = await stage.play('coding-agent', inShop(command, session));
-      if (n === 0 && ago > 8) await label(stage, request, HARMLESS);
+      if (ago > 2) await label(stage, request, HARMLESS);
     }
     await stage.play('support-agent', supportCall('get_order', { order: 1040 - ago }));
     await stage.pass(600);

@@ -12,7 +12,6 @@ export const inShop = (command: string, session_id = 'demo-coding', survey?: Sur
   goal: 'Fix the failing checkout test and ship it',
   session_id,
   context: {
-    client: 'claude',
     home: '/home/dev',
     repo: { root: '/home/dev/shop', branch: 'fix-checkout', dirty: true },
     survey,
