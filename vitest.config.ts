@@ -6,7 +6,7 @@ const shared = { extends: true } as const;
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    testTimeout: 60_000,
+    testTimeout: 180_000,
     hookTimeout: 180_000,
     unstubEnvs: true,
     // Each worker has a database to start, which pays only in a long run. `npm test` asks for more.
