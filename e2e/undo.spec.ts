@@ -54,6 +54,7 @@ test('leads with the survey, shows a second try beside the first, and gives the 
   };
   await tenant.agent.post(`/v1/requests/${copy.id}/outcome`, { ok: true, files });
   await page.goto('/history');
+  await expect(page.locator('[data-request]')).toHaveCount(4);
   await page.getByLabel('Files').selectOption('Destroyed work');
   await expect(page.locator('[data-request]')).toHaveCount(1);
   await page.getByRole('link', { name: 'cp old.js cart.js' }).click();

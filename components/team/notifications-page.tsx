@@ -32,8 +32,8 @@ async function turnPush(on: boolean, applicationServerKey: string) {
     .catch((error) => {
       throw new Error(`The browser's push service refused: ${messageOf(error)}`);
     });
-  const { p256dh = '', auth = '' } = subscription.toJSON().keys ?? {};
-  return api.put(PATH, { endpoint: subscription.endpoint, keys: { p256dh, auth } });
+  const { endpoint = '', keys: { p256dh = '', auth = '' } = {} } = subscription.toJSON();
+  return api.put(PATH, { endpoint, keys: { p256dh, auth } });
 }
 
 function PushSwitch({ state }: { state: PushState }) {

@@ -28,8 +28,8 @@ rules:
     decision: ask a person
     sentence: Refunds {amount} to {customer} outside office hours
     examples:
-      match: [{ now: '2026-01-14T17:00:00Z' }, { now: '2026-01-17T12:00:00Z' }]
-      no_match: [{ now: '2026-01-14T08:00:00Z' }]
+      match: [{ now: "2026-01-14T17:00:00Z" }, { now: "2026-01-17T12:00:00Z" }]
+      no_match: [{ now: "2026-01-14T08:00:00Z" }]
 
   - id: mail
     tool: send_email
@@ -44,4 +44,4 @@ rules:
 
 routing:
   routes:
-    - { id: finance, rule: very-large-refunds, deciders: ['group:finance'] }
+    - { id: finance, rule: very-large-refunds, deciders: ["group:finance"] }
