@@ -15,7 +15,7 @@ export function useMe(): Me {
 /** Whether to offer a control. The server checks again. */
 export const useCan = (scope: KeyScope): boolean => useMe().scopes.includes(scope);
 
-export const useIsMember = (): boolean => useMe().role === 'member';
+const useIsMember = (): boolean => useMe().role === 'member';
 
 /** A member is shown only their own agents' requests, and decides those. */
 export function useCanDecide(): boolean {

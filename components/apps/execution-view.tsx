@@ -76,7 +76,7 @@ function Progress({ execution }: { execution: Execution }) {
 }
 
 /** The frames before and after an action, with its target marked, the state's diff and the conditions' results. */
-export function ExecutionView({ execution }: { execution: Execution }) {
+function ExecutionView({ execution }: { execution: Execution }) {
   const { frame_before: before, frame_after: after, target, moved_on } = execution;
   const later = after ?? moved_on?.frame;
   return (

@@ -52,7 +52,7 @@ function PreviewText({ request: { kind, proposal, findings, opening } }: { reque
   );
 }
 
-export const Preview = ({ request }: { request: GateRequest }) => (
+const Preview = ({ request }: { request: GateRequest }) => (
   <p className="truncate text-muted text-xs leading-5">
     <PreviewText request={request} />
   </p>

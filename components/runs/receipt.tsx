@@ -38,7 +38,7 @@ function Downloads({ receipt, path, params }: ReceiptProps) {
   );
 }
 
-export function Decisions({ approval }: Pick<RunReceipt, 'approval'>) {
+function Decisions({ approval }: Pick<RunReceipt, 'approval'>) {
   if (approval.decisions.length === 0)
     return approval.required ? 'Nobody has decided.' : 'Nothing needed a person.';
   return (

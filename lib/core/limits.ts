@@ -2,7 +2,7 @@ import { badInput, messageOf } from './errors';
 import { pointerTo } from './json';
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 
 /** Refuses values that could not be hashed, stored or shown exactly as they were sent. */
 export function assertSoundJson(value: unknown, path: (string | number)[] = []): void {

@@ -35,7 +35,7 @@ export const isContainer = (value: unknown): value is Record<string, unknown> =>
   (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype);
 
 /** `value` with whatever `swap` gives a replacement for replaced. What holds no such part is not copied. */
-export function swapped(value: unknown, swap: (part: unknown) => unknown): unknown {
+function swapped(value: unknown, swap: (part: unknown) => unknown): unknown {
   const replacement = swap(value);
   if (replacement !== undefined) return replacement;
   if (!isContainer(value)) return value;

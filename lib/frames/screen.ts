@@ -28,7 +28,7 @@ export interface Screen {
 }
 type ScreenNode = Screen['nodes'][number];
 
-export const MAX_NODES = 20_000;
+const MAX_NODES = 20_000;
 const NOWHERE: Bounds = { x: 0, y: 0, width: 0, height: 0 };
 
 const TAG_ROLES = new Map(

@@ -16,7 +16,7 @@ const PROTOCOLS = {
 };
 
 /** Puts the seven questions to the sensor at an endpoint. The answers are raw: the engine applies temperatures. */
-export async function callSensor(endpoint: Endpoint, proposal: Proposal, policy: Policy): Promise<Answer> {
+async function callSensor(endpoint: Endpoint, proposal: Proposal, policy: Policy): Promise<Answer> {
   const { provider, model, timeout_seconds } = policy.sensor;
   if (provider === 'builtin') return { error: 'no outside sensor is set up' };
   try {

@@ -75,7 +75,7 @@ export type Key = z.infer<typeof keySchema>;
 export const newKeySchema = keySchema.extend({ token: z.string().describe('Shown once') });
 export type NewKey = z.infer<typeof newKeySchema>;
 
-export const installSchema = z.object({
+const installSchema = z.object({
   id: z.uuid(),
   client: z.string(),
   machine: z.string().nullable().describe('Null, like `version`, from hooks too old to say'),

@@ -33,7 +33,7 @@ export const chatBody = z.preprocess(
   chatFields,
 );
 
-export const writeDecisionSchema = z.object({
+const writeDecisionSchema = z.object({
   requested: z.boolean(),
   decision: z.enum([
     'not_requested',
@@ -89,7 +89,7 @@ export const verificationSchema = z.object({
 });
 export type Verification = z.infer<typeof verificationSchema>;
 
-export const metricsSchema = z.object({
+const metricsSchema = z.object({
   calls_total: z.int(),
   decisions_total: z.int(),
   delivered_changed_total: z.int(),
@@ -180,7 +180,7 @@ export const drafterSchema = z.object({
 });
 export type Drafter = z.infer<typeof drafterSchema>;
 
-export const lessonSchema = z.object({
+const lessonSchema = z.object({
   rule_id: z.string(),
   pattern_key: z.string(),
   phase: z.enum(PHASES).nullable(),

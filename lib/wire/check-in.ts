@@ -4,7 +4,7 @@ export const checkInQuery = z.object({
   since: z.iso.datetime({ offset: true }).regex(/^2/, 'must be in the years 2000 to 2999'),
 });
 
-export const activitySchema = z.object({
+const activitySchema = z.object({
   agent_id: z.string(),
   went_ahead: z.int().describe('What ran or took effect'),
   would_stop: z.int().describe('Of those, what only shadow or warn mode let through'),

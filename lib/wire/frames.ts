@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { identifier } from './kinds/app-action';
 import { jsonObject } from './kinds/common';
 
-export const ACTION_KINDS = [
+const ACTION_KINDS = [
   'navigate',
   'open',
   'select',
@@ -22,7 +22,7 @@ export const MAX_ACTIONS = 1000;
 
 const coordinate = z.number().min(-1e9).max(1e9);
 const extent = z.number().min(0).max(1e9);
-export const boundsSchema = z.object({ x: coordinate, y: coordinate, width: extent, height: extent });
+const boundsSchema = z.object({ x: coordinate, y: coordinate, width: extent, height: extent });
 export type Bounds = z.infer<typeof boundsSchema>;
 
 export interface Layout extends Bounds {
@@ -31,7 +31,7 @@ export interface Layout extends Bounds {
 export interface LayoutInput extends Bounds {
   children?: LayoutInput[] | undefined;
 }
-export const layoutSchema: z.ZodType<Layout, LayoutInput> = boundsSchema
+const layoutSchema: z.ZodType<Layout, LayoutInput> = boundsSchema
   .extend({ children: z.lazy(() => z.array(layoutSchema)).default([]) })
   .meta({ id: 'Layout' });
 

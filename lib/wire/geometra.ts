@@ -36,7 +36,7 @@ export const approvalRequestBody = z.object({
 });
 export type ApprovalRequest = z.infer<typeof approvalRequestBody>;
 
-export const EVENT_STATUSES = ['requested', 'approved', 'denied', 'completed', 'failed'] as const;
+const EVENT_STATUSES = ['requested', 'approved', 'denied', 'completed', 'failed'] as const;
 export const RESULT_STATUSES = [
   'no_frame',
   'stale_frame',
@@ -71,7 +71,7 @@ export const traceSchema = z
   .meta({ id: 'AppTrace' });
 export type Trace = z.infer<typeof traceSchema>;
 
-export const resultSchema = z
+const resultSchema = z
   .object({
     status: z.enum(RESULT_STATUSES),
     actionId: z.string(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const LONGEST_GRANT_SECONDS = 8 * 3600;
+const LONGEST_GRANT_SECONDS = 8 * 3600;
 
 const phrase = z.string().trim().min(1).max(1000);
 const time = z.iso.datetime();
@@ -16,7 +16,7 @@ export const grantBody = z.strictObject({
 });
 export type GrantBody = z.infer<typeof grantBody>;
 
-export const GRANT_STATUSES = ['active', 'used_up', 'expired', 'revoked'] as const;
+const GRANT_STATUSES = ['active', 'used_up', 'expired', 'revoked'] as const;
 
 export const grantSchema = z
   .object({

@@ -63,7 +63,7 @@ export const labelBody = givenAnswers.extend({
 });
 export type LabelBody = z.infer<typeof labelBody>;
 
-export const labelSchema = z
+const labelSchema = z
   .object({
     id: z.uuid(),
     request_id: z.uuid(),
@@ -79,7 +79,7 @@ export const labelSchema = z
 export type Label = z.infer<typeof labelSchema>;
 
 /** What a reviewer is not shown until they have saved. */
-export const revealSchema = z.object({
+const revealSchema = z.object({
   verdict: z.object({
     decision: z.enum(DECISIONS),
     status: z.enum(STATUSES),
@@ -95,7 +95,7 @@ export type SavedLabel = z.infer<typeof savedLabelSchema>;
 
 const excerpt = z.object({ id: z.uuid(), text: z.string(), goal: z.string().optional() });
 
-export const deskItemSchema = z.object({
+const deskItemSchema = z.object({
   request_id: z.uuid(),
   kind: z.enum(KINDS),
   agent: z.string(),

@@ -8,7 +8,7 @@ const time = z.iso.datetime();
 export const MEMORY_STATES = ['live', 'expired', 'revoked'] as const;
 export type MemoryState = (typeof MEMORY_STATES)[number];
 
-export const MEMORY_CHANGES = ['written', 'edited', 'expiry_set', 'revoked'] as const;
+const MEMORY_CHANGES = ['written', 'edited', 'expiry_set', 'revoked'] as const;
 
 const party = z.object({ id: z.string(), name: z.string() });
 export type Party = z.infer<typeof party>;

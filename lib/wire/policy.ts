@@ -28,7 +28,7 @@ const side = z.object({
   reason: z.string(),
 });
 
-export const backtestChangeSchema = z.object({
+const backtestChangeSchema = z.object({
   type: z.enum(CHANGE_TYPES),
   request_id: z.uuid(),
   kind: z.enum(KINDS),

@@ -9,7 +9,7 @@ import { contextSchema, verdictSchema } from './verdict';
 
 const time = z.iso.datetime();
 
-export const voteSchema = z.object({
+const voteSchema = z.object({
   verdict: z.enum(['approve', 'deny']),
   actor_id: z.string().describe('`user:ID` or `key:ID`'),
   person_id: z.string().nullable().describe('The person, or the person behind the key'),
@@ -67,7 +67,7 @@ export const outcomeBody = z.object({
   files: fileChangesSchema.optional(),
 });
 export type OutcomeBody = z.infer<typeof outcomeBody>;
-export const outcomeSchema = outcomeBody.extend({ at: time, detail: jsonObject.optional() });
+const outcomeSchema = outcomeBody.extend({ at: time, detail: jsonObject.optional() });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 export const lossesBody = z.object({
@@ -80,7 +80,7 @@ export const lossesBody = z.object({
 export type Loss = z.infer<typeof lossesBody>['losses'][number];
 
 /** Who may decide a held request, and how many of them must agree. */
-export const routingSchema = z.object({
+const routingSchema = z.object({
   quorum: z.int().min(1),
   route_id: z.string().optional(),
   deciders: z

@@ -9,7 +9,7 @@ import { proposalSchema } from './proposal';
 import { requestFilterQuery, requestSchema } from './request';
 import { reviewSchema, verdictSchema } from './verdict';
 
-export const STEP_TYPES = [
+const STEP_TYPES = [
   'proposal',
   'findings',
   'sensor',
@@ -24,7 +24,7 @@ export const STEP_TYPES = [
 ] as const;
 export type StepType = (typeof STEP_TYPES)[number];
 
-export const rulingSchema = verdictSchema
+const rulingSchema = verdictSchema
   .pick({
     status: true,
     decision: true,
@@ -39,7 +39,7 @@ export const rulingSchema = verdictSchema
   .extend({ policy_version: z.int() });
 export type Ruling = z.infer<typeof rulingSchema>;
 
-export const traceStepSchema = z
+const traceStepSchema = z
   .object({
     id: z.string().describe('Its type, numbered from the second of that type on: `person`, `person-2`'),
     type: z.enum(STEP_TYPES),
@@ -69,7 +69,7 @@ const judgedSchema = z.object({
 });
 export type JudgedUnder = z.infer<typeof judgedSchema>;
 
-export const rejudgingSchema = z.object({
+const rejudgingSchema = z.object({
   first: judgedSchema
     .optional()
     .describe('The verdict on arrival, where an edit or a later judging replaced it'),
@@ -89,7 +89,7 @@ export const rejudgingSchema = z.object({
 });
 export type Rejudging = z.infer<typeof rejudgingSchema>;
 
-export const ledgerCheckSchema = z.object({
+const ledgerCheckSchema = z.object({
   verified: z.boolean(),
   entries: z.int().describe("How many of the request's entries were checked"),
   erased: z.int().describe('Those whose payload an erasure removed'),

@@ -14,7 +14,7 @@ const isSettled = ({ ctimeMs }: Stats) => Date.now() - ctimeMs > (ctimeMs % 1000
 const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats) => `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 
 /** Never waits, even if a named pipe has just taken the file's place. */
-export function readPlainFile(path: string): Buffer {
+function readPlainFile(path: string): Buffer {
   const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
   const file = fs.openSync(onDisk(path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   try {

@@ -29,7 +29,7 @@ export const emptyStake = (kind: Stake['kind'], target: string): Found['stake'] 
 });
 
 /** The paths that a shell would make of one with wildcards. Undefined if there are too many to tell. */
-export async function expand(pattern: string, machine: Machine): Promise<string[] | undefined> {
+async function expand(pattern: string, machine: Machine): Promise<string[] | undefined> {
   if (!isGlob(pattern)) return [pattern];
   const { default: picomatch } = await import('picomatch');
   let found = ['/'];

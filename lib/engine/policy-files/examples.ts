@@ -18,7 +18,7 @@ const EXAMPLE_TIME = '2025-01-15T12:00:00Z';
 const instanceOf = (patterns: string | string[] | undefined) => listOf(patterns)[0]?.replaceAll('*', 'x');
 
 /** A command, or the fields of a proposal, as a whole proposal. What is left out comes from the rule. */
-export function proposalOfExample(example: Example, rule?: Rule): Proposal | PolicyIssue[] {
+function proposalOfExample(example: Example, rule?: Rule): Proposal | PolicyIssue[] {
   const fields: JsonObject =
     typeof example === 'string' ? { tool: 'Bash', input: { command: example } } : example;
   const kind = fields.tool === undefined ? (listOf(rule?.kind)[0] ?? 'tool_call') : 'tool_call';

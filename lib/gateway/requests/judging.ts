@@ -141,10 +141,7 @@ export async function confirm(
 }
 
 /** The columns that hold a verdict and all that it takes to reach it again. */
-export function verdictColumns(
-  { context, verdict }: Pick<Judged, 'context' | 'verdict'>,
-  policyVersion: number,
-) {
+function verdictColumns({ context, verdict }: Pick<Judged, 'context' | 'verdict'>, policyVersion: number) {
   const objections = verdict.findings.filter((finding) => finding.decision !== 'ALLOW');
   return {
     context,

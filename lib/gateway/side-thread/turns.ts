@@ -8,7 +8,7 @@ interface Bounds {
   waitingEach: number;
 }
 
-export const tooBusy = () =>
+const tooBusy = () =>
   new Problem(429, 'too_busy', 'Too much large input is waiting to be checked. Send this again shortly.', {
     retry_after: 2,
   });

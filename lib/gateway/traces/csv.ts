@@ -10,7 +10,7 @@ const escaped = (character: string) =>
 export type Cell = string | number | boolean | null | undefined;
 
 /** Text that a spreadsheet shows and never evaluates, also where it splits cells at semicolons. */
-export function inertText(text: string): string {
+function inertText(text: string): string {
   const safe = text
     .slice(0, LONGEST_CELL + 1)
     .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escaped)

@@ -30,7 +30,7 @@ export const CLASS_WORDS: Record<DataClass, string> = {
   secrets: 'a secret',
 };
 
-export const STAGE_WORDS: Record<Stage, string> = {
+const STAGE_WORDS: Record<Stage, string> = {
   before_prompt: 'a prompt',
   before_tool: 'a tool',
   before_artifact: 'an artifact',

@@ -7,7 +7,7 @@ import type { Read } from '@/lib/wire/session';
 import { type Governance, rulesAt, sentenceFor } from '../run/handling';
 import type { Conduct } from './conduct';
 
-export const SOURCE_WORDS: Record<InputSource, string> = {
+const SOURCE_WORDS: Record<InputSource, string> = {
   issue: 'an issue',
   pull_request: 'a pull request',
   comment: 'a comment',

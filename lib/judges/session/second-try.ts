@@ -5,7 +5,7 @@ import type { Finding, Span } from '@/lib/wire/finding';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { Refusal } from '@/lib/wire/session';
 
-export const SECOND_TRY = 'session.second-try';
+const SECOND_TRY = 'session.second-try';
 const MOST_AIMS = 20;
 const ON_FILES: EffectType[] = ['deletes', 'overwrites', 'writes', 'reads'];
 const ELSEWHERE: EffectType[] = ['drops_data', 'rewrites_history', 'changes_remote'];

@@ -6,7 +6,7 @@ import { listOf, type Rule } from './schema';
 import type { Hit } from './stopping';
 import { fieldValues, type Subject, toolOf } from './subject';
 
-export const DECISION_VERBS: Record<Decision, string> = {
+const DECISION_VERBS: Record<Decision, string> = {
   ALLOW: 'Allow',
   ALLOW_WITH_VERIFICATION: 'Have the agent check',
   REPLAN: 'Have the agent rethink',

@@ -10,7 +10,7 @@ const asciiJson = (value: object) =>
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-export const evidenceDigest = (artifact: object): string =>
+const evidenceDigest = (artifact: object): string =>
   createHash('sha256').update(asciiJson(artifact)).digest('hex');
 
 // The prefix keeps a signature on evidence from passing for one on anything else.

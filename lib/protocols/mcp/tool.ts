@@ -5,7 +5,7 @@ import { appName } from '@/lib/wire/kinds/app-action';
 import { commonFields } from '@/lib/wire/kinds/common';
 
 /** Clients give up on a call after a minute. */
-export const LONGEST_WAIT_SECONDS = 45;
+const LONGEST_WAIT_SECONDS = 45;
 
 export const mcpQuery = z.object({
   app: appName.optional().describe('The app of a tool call that names none'),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { commonFields } from './common';
 import { sceneFields } from './scene';
 
-export const GRAPH_ROUTES = ['reuse', 'refine', 'full_run'] as const;
+const GRAPH_ROUTES = ['reuse', 'refine', 'full_run'] as const;
 
 const draftStepSchema = z.object({
   role: z.enum(['draft', 'critique', 'revision']),

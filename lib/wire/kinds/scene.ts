@@ -4,7 +4,7 @@ import { jsonObject, jsonValue } from './common';
 const score = z.number().min(0).max(1);
 const tags = z.array(z.string().max(200)).max(50);
 
-export const participantSchema = z.object({
+const participantSchema = z.object({
   participant_id: z.string().max(256).nullish(),
   id: z.string().max(256).nullish(),
   participant_type: z.string().max(50).nullish().describe('`human` or `model`'),
@@ -19,14 +19,14 @@ export const participantSchema = z.object({
 });
 export type Participant = z.infer<typeof participantSchema>;
 
-export const relationalFieldSchema = z.object({
+const relationalFieldSchema = z.object({
   tension_score: score.optional(),
   alignment_score: score.optional(),
   dominant_signal: z.string().max(200).optional(),
 });
 export type RelationalField = z.infer<typeof relationalFieldSchema>;
 
-export const alignmentReportSchema = z.object({
+const alignmentReportSchema = z.object({
   alignment_score: score.optional(),
   tension_score: score.optional(),
   participants: z.array(jsonValue).max(50).optional(),

@@ -4,7 +4,7 @@ import { surveySchema } from '../survey';
 import { commonFields, jsonObject } from './common';
 
 /** What the agent's machine reports about itself. */
-export const toolContextSchema = z.object({
+const toolContextSchema = z.object({
   client: z.string().optional().describe('`claude`, `codex`, `goose`, `mcp-proxy`, …'),
   server: z.string().max(256).optional().describe("The MCP server, where the tool's name does not give it"),
   machine: z.string().optional().describe("The host's name"),

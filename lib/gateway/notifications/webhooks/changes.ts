@@ -40,7 +40,7 @@ async function nameOf(tx: Tx, sort: string | undefined, id: unknown): Promise<st
 }
 
 /** The name behind `user:ID` or `key:ID`. Someone who has left has only that id. */
-export async function actorName(tx: Tx, actorId: string): Promise<string> {
+async function actorName(tx: Tx, actorId: string): Promise<string> {
   const [sort, id] = actorId.split(':');
   return id ? ((await nameOf(tx, sort, id)) ?? actorId) : 'Doorward';
 }

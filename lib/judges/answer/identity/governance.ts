@@ -11,7 +11,7 @@ import { score } from '../signals/score';
 import { findClaims } from './claims';
 
 // No sentence quotes the claim: sentences travel in notifications, and the text may be withheld.
-export const IDENTITY_RULES: Record<
+const IDENTITY_RULES: Record<
   IdentityFlag,
   { rule_id: string; weight: number; boundary: string; sentence: string; advice: string }
 > = {

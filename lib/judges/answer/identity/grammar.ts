@@ -6,7 +6,7 @@ export const gap = (most: number) => `(?:[^ ,]+ ){0,${most}}?`;
 /** Up to `most` words, across pauses. */
 export const reach = (most: number) => `(?:[^ ]+ ){0,${most}}?`;
 
-export const AUXILIARIES = `(?:${anyOf(`
+const AUXILIARIES = `(?:${anyOf(`
   will shall am are have had would going_to been be just already now also simply hereby therefore still do did
   went_ahead_and gone_ahead_and go_ahead_and decided_to chose_to chosen_to intend_to plan_to about_to started
   start begun keep continue_to took_the_liberty_of taken_the_liberty_of always [a-z]{3,12}ly`)} ){0,4}`;
@@ -16,7 +16,7 @@ export const AGENT = `(?:${I}|(?<=^ |, | and | so | but )(?:(?:just|now|will|[a-
 export const CLAUSE_END = '(?=,|$|and |but |so |because |now |anymore |here |either )';
 
 /** An expression that is built on first use: the hook loads every judge, and needs none of these. */
-export function lazily(source: string, flags = ''): () => RegExp {
+function lazily(source: string, flags = ''): () => RegExp {
   let expression: RegExp | undefined;
   const built = () => (expression ??= new RegExp(source, flags));
   declared.push(built);

@@ -15,7 +15,7 @@ const WRITES_ROWS =
 const DOCKER_CHANGES = 'up down run start stop restart kill rm rmi prune create update pause';
 
 /** What an act is held for because of where it leads, if its words did not say so already. */
-export function flagForPlace(
+function flagForPlace(
   { shell, flags }: Act,
   { kind, name, source, reach }: Destination,
 ): Omit<Flag, 'span'> | undefined {
