@@ -114,10 +114,9 @@ describe.each(Object.keys(HOOK_FILES))('%s', (client) => {
   ])('runs nothing when the hook %s', async (_what, program) => {
     const { machine } = await connected(client);
     const path = HOOK_FILES[client];
-    machine.write(
-      path,
-      machine.read(path).replace(/^.* hook pre .*$/gm, (line) => line.replaceAll(process.execPath, program)),
-    );
+    // The shell too, or a helper that the prompt's hook has started would answer in Node's place.
+    const broken = (line) => line.replaceAll(process.execPath, program).replaceAll('/bin/sh ', `${program} `);
+    machine.write(path, machine.read(path).replace(/^.* hook pre .*$/gm, broken));
     const { results } = await runTurn(client, machine, ['touch marker']);
     expect(results[0]).toMatch(['claude', 'codex'].includes(client) ? /PreToolUse/ : /hook/i);
     expect(machine.has('marker')).toBe(false);
