@@ -112,6 +112,17 @@ export const policySchema = z
   })
   .meta({ id: 'Policy' });
 
+export const guardSettingsSchema = policySchema
+  .pick({
+    preset: true,
+    protected_branches: true,
+    protected_paths: true,
+    production_branches: true,
+    delete_threshold: true,
+    known_commands: true,
+  })
+  .describe('What the built-in rules read, with defaults and the preset filled in');
+
 export type Policy = z.infer<typeof policySchema>;
 export type Thresholds = Policy['sensor']['thresholds'];
 

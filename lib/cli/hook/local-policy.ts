@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MachineSettings } from '@/lib/engine/policy-files/local';
 import type { LocalPolicy } from '@/lib/policy/local';
+import type { GuardSettings } from '@/lib/policy/reading';
 import { readCache, remember } from '../files';
 import { configFolder, type Env, lghConfigFolder, packageRoot } from '../folders';
 import { ancestry, findRepository } from '../repository';
@@ -20,6 +21,8 @@ export interface PolicyFile {
 export interface LocalPolicyState {
   policy?: LocalPolicy;
   settings?: MachineSettings;
+  /** The tenant's, as these files tighten them. */
+  guard?: GuardSettings;
   /** Files that were refused, with their lines. */
   faults: string[];
   /** Settings that were ignored. */

@@ -1,6 +1,5 @@
 import { messageOf } from '@/lib/core/errors';
 import { guardSettingsOf } from '@/lib/policy/built-in';
-import type { Policy } from '@/lib/policy/document';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import type { ToolUse } from '../agents/client';
 import { dropCheckpoint, keepCheckpoint, takeCheckpoint } from '../checkpoints/take';
@@ -16,17 +15,11 @@ const CHECKPOINT_MS = 5_000;
 
 const keyOf = ({ event }: Setting, use: ToolUse) => ({ session: sessionName(event), call: callName(use) });
 
-/** The server has filled in the cached policy's defaults, which spares the hook its schema. */
-async function settingsOf({ cached, local }: Setting) {
-  const policy = cached?.document.protected_paths
-    ? (cached.document as unknown as Policy)
-    : (await import('@/lib/policy/document')).DEFAULT_POLICY;
-  const settings = guardSettingsOf(policy);
-  return {
-    ...settings,
-    protected_paths: [...settings.protected_paths, ...(local.policy?.protected_paths ?? [])],
-  };
-}
+/** Loading the policy's schema would double the hook's time, so these are kept ready-made. */
+const settingsOf = async ({ cached, local }: Setting) =>
+  local.guard ??
+  cached?.guard ??
+  guardSettingsOf((await import('@/lib/policy/document')).parsePolicy(cached?.document ?? {}));
 
 /** Surveys the machine and takes a checkpoint. If that fails, the call is judged by its words. */
 export async function withSurvey(setting: Setting, use: ToolUse, call: ToolCall): Promise<ToolCall> {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isRecord, type JsonObject } from '@/lib/core/json';
 import { MODES, type Mode } from '@/lib/core/vocabulary';
+import type { GuardSettings } from '@/lib/policy/reading';
 import type { GateRequest } from '@/lib/wire/request';
 import type { Connection } from '../credentials';
 import { readCache, remember } from '../files';
@@ -9,7 +10,10 @@ import { callGateway, GatewayError } from './gateway';
 /** The last reply of `GET /v1/policy/effective`. */
 export interface CachedPolicy {
   version: number;
+  /** As it was written, without defaults. */
   document: JsonObject;
+  /** A server of release 0.1 does not send it. */
+  guard?: GuardSettings;
   /** The key's own mode. */
   mode: Mode;
   agent: { id: string; name: string; paused?: boolean } | null;

@@ -5,6 +5,7 @@ import { notFound } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
 import { policyVersions } from '@/lib/db/schema/tenants';
 import { type Tx, withTenant } from '@/lib/db/transaction';
+import { guardSettingsOf } from '@/lib/policy/built-in';
 import { type Policy, parsePolicy } from '@/lib/policy/document';
 
 /** A published version never changes, so no replica has anything to invalidate. */
@@ -60,6 +61,7 @@ export async function effectivePolicy(actor: Actor) {
   return {
     version,
     document: forHooks(document),
+    guard: guardSettingsOf(await policyAt(actor.tenantId, version)),
     mode: agent?.mode ?? 'enforce',
     agent: agent && { id: agent.id, name: agent.name, paused: agent.paused || actor.tenantPaused },
   };

@@ -100,6 +100,26 @@ describe('the survey', () => {
     expect(contents(['ran'])).toEqual([null]);
   });
 
+  it.each([
+    [{ protected_branches: ['release'] }, 'git push --force-with-lease origin release'],
+    [{ protected_paths: ['contracts/**'] }, 'git push --force-with-lease origin main'],
+    [{ preset: 'Strict' }, 'echo 1 > infra/main.tf'],
+  ])('reads a script under a policy of only %j', async (policy, line) => {
+    const agent = await newAgent();
+    await agent.setPolicy(policy);
+    const { attempt } = await stage({ uncommitted: { 'go.sh': `${line}\n` } }, agent);
+    await attempt('ls');
+    expect(await attempt('bash go.sh')).toContain('whose line 1');
+  });
+
+  it("reads a script under the repository's own policy, in `check` too", async () => {
+    const committed = { '.doorward/policy.yaml': 'protected_branches: [release]\n' };
+    const uncommitted = { 'go.sh': 'git push --force-with-lease origin release\n' };
+    const { attempt, doorward } = await stage({ committed, uncommitted }, await newAgent());
+    expect(await attempt('bash go.sh')).toContain('whose line 1');
+    expect((await doorward(['check', '--local', 'bash go.sh'])).stdout).toContain('whose line 1');
+  });
+
   it("does not take one agent's work for another's", async () => {
     const agent = await newAgent();
     const { attempt } = await stage({ earlier: [write('spike/a.js', '1\n')] }, agent);
