@@ -4,8 +4,8 @@ import { existsSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { build } from './build/index.mjs';
-import { listRoutes } from './list-routes.mjs';
 import { ensureInstalled, root, run } from './project.mjs';
+import { writeLists } from './write-lists.mjs';
 
 const port = process.env.PORT || '8787';
 const url = `http://localhost:${port}`;
@@ -25,7 +25,7 @@ const settings = {
 
 ensureInstalled();
 await build(['cli']);
-watch(join(root, 'app'), { recursive: true }, (event) => event === 'rename' && listRoutes());
+watch(join(root, 'app'), { recursive: true }, (event) => event === 'rename' && writeLists());
 
 const next = join(root, 'node_modules/next/dist/bin/next');
 const server = spawn(process.execPath, [next, 'dev', '--hostname', settings.DOORWARD_HOST], {

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { build } from './build/index.mjs';
-import { listRoutes } from './list-routes.mjs';
 import { ensureInstalled, run } from './project.mjs';
+import { writeLists } from './write-lists.mjs';
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
@@ -22,7 +22,7 @@ const isQuick = process.argv.includes('--quick');
 
 step('Lint', 'biome', 'check', '--error-on-warnings');
 step('Import direction', 'node', 'scripts/check-imports.mjs');
-await (isQuick ? listRoutes() : build());
+await (isQuick ? writeLists() : build());
 step('Types', 'tsc');
 step('Unit tests', 'vitest', 'run', '--project', 'unit');
 if (!isQuick) {

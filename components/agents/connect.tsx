@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { api, useMe } from '@/components/api';
 import { FormDialog, typedIn } from '@/components/form';
 import { CopyLine, Field, Input, Segmented, Tabs } from '@/components/ui';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { knownClients } from '@/lib/core/coding-clients';
 import { MODES, type Mode } from '@/lib/core/vocabulary';
 import { MODE_HINTS, MODE_OPTIONS } from './mode';
 import { curlLine, installLine } from './snippets';
@@ -34,7 +34,7 @@ export function AgentFields({ name }: { name?: string }) {
   );
 }
 
-const CLIENTS = Object.entries(CLIENT_NAMES).map(([value, label]) => ({
+const CLIENTS = knownClients.map(([value, { name: label }]) => ({
   value,
   label,
   note: `Run this where ${label} runs. It says what is left to do.`,

@@ -24,7 +24,7 @@ export function wayBackOf(
   const survey = surveyOf(request);
   if (!survey || request.edited) return undefined;
   const { stakes = [], unsaved, saved } = survey;
-  if (unsaved) return closed(`No checkpoint could be kept: ${unsaved.why}.`);
+  if (unsaved) return closed('No checkpoint holds all that it would change.');
   if (['remote', 'production'].includes(reachOf(survey) ?? ''))
     return closed("It reaches another machine, and a checkpoint holds only files on the agent's.");
   const isHistory = (kind: string) => kind === 'commits' || kind === 'stashes';

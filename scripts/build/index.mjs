@@ -1,7 +1,7 @@
 // Builds the installable package into `dist`. Usage: npm run build [-- cli client web notices]
 import { fileURLToPath } from 'node:url';
-import { listRoutes } from '../list-routes.mjs';
 import { ensureInstalled, unlessCurrent } from '../project.mjs';
+import { writeLists } from '../write-lists.mjs';
 
 const COMMON = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json'];
 
@@ -41,7 +41,7 @@ const PARTS = {
 
 export async function build(names = Object.keys(PARTS)) {
   ensureInstalled({ dev: false });
-  listRoutes();
+  writeLists();
   for (const [index, name] of names.entries()) {
     const part = PARTS[name];
     if (!part) throw new Error(`There is no part "${name}". The parts are ${Object.keys(PARTS).join(', ')}.`);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { type Env, homeFolder } from '../folders';
 import type { CodingClient, Payload } from './client';
 import {
@@ -38,7 +38,7 @@ const settingsFile = (env: Env, project?: string) =>
   join(project ? join(project, '.claude') : userFolder(env), 'settings.json');
 
 export const claude: CodingClient = {
-  name: CLIENT_NAMES.claude,
+  name: KNOWN_CLIENTS.claude.name,
 
   readEvent: (payload, env) => ({ ...usualEvent(payload), projectFolder: env.CLAUDE_PROJECT_DIR }),
   readToolUse: usualToolUse,

@@ -1,20 +1,10 @@
-import type { CLIENT_NAMES } from '@/lib/core/coding-clients';
-import { claude } from './claude';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import type { CodingClient } from './client';
-import { codex } from './codex';
-import { copilot } from './copilot';
-import { cursor } from './cursor';
-import { gemini } from './gemini';
-import { goose } from './goose';
-import { opencode } from './opencode';
+import * as files from './clients.generated';
 
-export const CODING_CLIENTS = { claude, codex, gemini, copilot, opencode, cursor, goose } satisfies Record<
-  Client,
-  CodingClient
->;
-
-export type Client = keyof typeof CLIENT_NAMES;
-export const CLIENTS = Object.keys(CODING_CLIENTS) as Client[];
+export type Client = keyof typeof KNOWN_CLIENTS;
+export const CLIENTS = Object.keys(KNOWN_CLIENTS) as Client[];
+export const CODING_CLIENTS: Record<Client, CodingClient> = files;
 
 /** How long a client lets the `pre` hook run: as long as a hold lasts by default. */
 export const HOOK_TIMEOUT_SECONDS = 86_400;

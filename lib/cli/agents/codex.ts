@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { pointerTo, valueAt } from '@/lib/core/json';
 import { sleep } from '@/lib/core/retry';
 import { lastLines } from '../files';
@@ -36,7 +36,7 @@ async function loggedExitCode(transcript: string, callId: string): Promise<numbe
 }
 
 export const codex: CodingClient = {
-  name: CLIENT_NAMES.codex,
+  name: KNOWN_CLIENTS.codex.name,
 
   readEvent: usualEvent,
   readToolUse: usualToolUse,

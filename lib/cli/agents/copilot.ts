@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { valueAt } from '@/lib/core/json';
 import { type Env, homeFolder } from '../folders';
 import type { CodingClient } from './client';
@@ -34,7 +34,7 @@ const ADMIN_FOLDER =
 const userFolder = (env: Env) => env.COPILOT_HOME || join(homeFolder(env), '.copilot');
 
 export const copilot: CodingClient = {
-  name: CLIENT_NAMES.copilot,
+  name: KNOWN_CLIENTS.copilot.name,
 
   readEvent: (payload) => ({
     ...usualEvent(payload),

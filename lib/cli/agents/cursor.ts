@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { valueAt } from '@/lib/core/json';
 import { homeFolder } from '../folders';
 import type { CodingClient } from './client';
@@ -29,7 +29,7 @@ function unwrapped(value: unknown): unknown {
 }
 
 export const cursor: CodingClient = {
-  name: CLIENT_NAMES.cursor,
+  name: KNOWN_CLIENTS.cursor.name,
 
   readEvent(payload) {
     const projectFolder = textOrNothing(valueAt(payload, '/workspace_roots/0'));

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { valueAt } from '@/lib/core/json';
 import { type Env, homeFolder } from '../folders';
 import type { CodingClient } from './client';
@@ -43,7 +43,7 @@ const settingsFile = (env: Env, project?: string) =>
   join(project ?? (env.GEMINI_CLI_HOME || homeFolder(env)), '.gemini', 'settings.json');
 
 export const gemini: CodingClient = {
-  name: CLIENT_NAMES.gemini,
+  name: KNOWN_CLIENTS.gemini.name,
 
   readEvent: (payload, env) => ({
     ...usualEvent(payload),

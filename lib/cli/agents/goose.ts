@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { pointerTo, valueAt } from '@/lib/core/json';
 import { configHome, homeFolder } from '../folders';
 import type { CodingClient } from './client';
@@ -18,7 +18,7 @@ const SETTINGS = join('.config', 'goose', 'settings.json');
 const CONFIG_UNDER_ROOT = join('config', 'config.yaml');
 
 export const goose: CodingClient = {
-  name: CLIENT_NAMES.goose,
+  name: KNOWN_CLIENTS.goose.name,
 
   readEvent: usualEvent,
   // The input is left out for a tool that takes no arguments.

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CLIENT_NAMES } from '@/lib/core/coding-clients';
+import { KNOWN_CLIENTS } from '@/lib/core/coding-clients';
 import { valueAt } from '@/lib/core/json';
 import { configHome } from '../folders';
 import type { CodingClient } from './client';
@@ -112,7 +112,7 @@ export const Doorward = async ({ directory, client }) => {
 const pluginBeside = (hooksFile: string) => join(hooksFile, '..', PLUGIN);
 
 export const opencode: CodingClient = {
-  name: CLIENT_NAMES.opencode,
+  name: KNOWN_CLIENTS.opencode.name,
 
   // It cannot be sent back to work once its turn has ended.
   readEvent: (payload) => ({ ...usualEvent(payload), stoppedBefore: true }),

@@ -1,3 +1,4 @@
+import { knownClients } from '@/lib/core/coding-clients';
 import { hasHole } from '@/lib/shell/holes';
 import { listed } from '@/lib/shell/options';
 import { baseName, globMatches, isGlob, isWithin, parentOf, resolvePath } from '@/lib/shell/paths';
@@ -31,29 +32,11 @@ const SECRET_NAME =
   /^(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w*-]*|\.?credentials\.json|secrets?\.(?:ya?ml|json|toml)|service[-_]?account[\w-]*\.json|client_secret[\w.-]*\.json|\.netrc|\.pgpass|\.git-credentials|\.pypirc|\.vault-token|\.htpasswd|kubeconfig)$|\.(?:p12|pfx|jks|keystore|kdbx|ppk|keychain(?:-db)?)$/i;
 const SECRET_PLACE =
   /\/(?:\.aws(?:\/\*|\/credentials|\/sso\/.*)?|\.docker\/config\.json|\.kube(?:\/config|\/\*)?|\.gnupg(?:\/.*)?|\.password-store(?:\/.*)?|\.config\/gh\/hosts\.yml|\.config\/gcloud(?:\/.*credentials.*|\/access_tokens\.db)?|\.azure(?:\/.*token.*)?|\.codex\/auth\.json|\.cargo\/credentials(?:\.toml)?|\.gem\/credentials|\.terraform\.d\/credentials.*|Login Data|Cookies|logins\.json)$|^\/etc\/(?:g?shadow|ssh\/ssh_host_\w+_key)$|^\/proc\/[^/]+\/environ$|^(?:\/var)?\/run\/secrets\//;
-const HOOK_FILES = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.codex/hooks.json',
-  '.codex/config.toml',
-  '.gemini/settings.json',
-  '.copilot/hooks/doorward.json',
-  '.copilot/settings.json',
-  '.github/hooks/doorward.json',
-  '.github/copilot/settings.json',
-  '.github/copilot/settings.local.json',
-  '.cursor/hooks.json',
-  '.opencode/doorward.json',
-  '.opencode/plugins/doorward.js',
-  '.config/opencode/doorward.json',
-  '.config/opencode/plugins/doorward.js',
-  '.agents/plugins/doorward',
-  '.config/goose/settings.json',
-  '.config/goose/settings.local.json',
-  '.config/goose/config.yaml',
-];
-const HOOK_FILE =
-  /\/(?:\.claude\/settings[\w.-]*\.json|\.codex\/(?:hooks\.json|config\.toml)|\.agents\/plugins\/doorward(?:\/.*)?|claude-?code\/managed-settings\.(?:json|d(?:\/.*)?)|codex\/requirements\.toml|gemini-?cli\/settings\.json|copilot\/policy\.d(?:\/.*)?|(?:etc|Application Support|ProgramData)\/(?:cursor\/hooks\.json|opencode(?:\/.*)?)|Block\/goose\/config\/config\.yaml)$/i;
+const HOOK_FOLDERS = knownClients.flatMap(([, { hookFiles }]) => Object.entries(hookFiles));
+const OTHER_HOOK_FILE = new RegExp(
+  `/(?:${knownClients.flatMap(([, { elsewhere }]) => elsewhere?.source ?? []).join('|')})$`,
+  'i',
+);
 
 export type SecretKind = 'env' | 'key' | 'ssh' | 'credentials';
 
@@ -202,15 +185,15 @@ export class Places {
 
   /** A file that connects an agent to Doorward; with `whole`, also a folder that holds one. */
   isHookFile(path: string, whole = false): boolean {
-    if (HOOK_FILE.test(path)) return true;
+    if (OTHER_HOOK_FILE.test(path)) return true;
     if (this.#hookFiles.some((file) => liesIn(path, file) || (whole && path === parentOf(file)))) return true;
-    const at = path.search(
-      /\/\.(?:claude|codex|gemini|copilot|github\/(?:hooks|copilot)|cursor|opencode|agents|config\/(?:goose|opencode))(?:\/|$)/i,
-    );
-    if (at < 0) return false;
-    return HOOK_FILES.some((file) => {
-      const full = `${path.slice(0, at)}/${file}`;
-      return liesIn(path, full) || (whole && liesIn(full, path));
+    const lower = `${path.toLowerCase()}/`;
+    return HOOK_FOLDERS.some(([folder, files]) => {
+      // The last, since a client keeps whole worktrees in its own folder.
+      const at = lower.lastIndexOf(`/${folder}/`);
+      if (at < 0) return false;
+      const inFolder = files.map((file) => `${lower.slice(0, at)}/${folder}/${file}`);
+      return inFolder.some((full) => liesIn(path, full) || (whole && liesIn(full, path)));
     });
   }
 
