@@ -1,6 +1,16 @@
 import { audit, startLoad } from '../../tests/support/load';
 import { startServer } from '../../tests/support/server';
+import { killHelpers } from './helper-kills';
 import { figure, report, startReplica } from './measure';
+
+function show(label, { acknowledged, lost, unrecorded, redeemedTwice, verifies, unexpected }) {
+  const text = `${figure(acknowledged)} acknowledged, ${lost} lost, ${redeemedTwice} redeemed twice, ledger ${verifies ? 'verifies' : 'FAILS'}`;
+  report(label, text, {
+    is: 'nothing lost',
+    met: verifies && lost + unrecorded + redeemedTwice + unexpected.length === 0,
+  });
+  for (const reply of unexpected) console.log(`    unexpected reply: ${reply}`);
+}
 
 async function underFaults(label, server, kills, afterKill = async (_kill, _load) => undefined) {
   const tenant = await server.newTenant();
@@ -12,23 +22,17 @@ async function underFaults(label, server, kills, afterKill = async (_kill, _load
     await afterKill(kill, load);
   }
   await load.progress(30);
-  const { acknowledged, lost, unrecorded, redeemedTwice, verifies, unexpected } = await audit(
-    tenant,
-    await load.stop(),
-  );
+  show(label, await audit(tenant, await load.stop()));
   await server.stop();
-  const text = `${figure(acknowledged)} acknowledged, ${lost} lost, ${redeemedTwice} redeemed twice, ledger ${verifies ? 'verifies' : 'FAILS'}`;
-  report(label, text, {
-    is: 'nothing lost',
-    met: verifies && lost + unrecorded + redeemedTwice + unexpected.length === 0,
-  });
-  for (const reply of unexpected) console.log(`    unexpected reply: ${reply}`);
 }
 
-/** Of every ten kills, seven are of a server on Postgres, two of Postgres, and one of a server with its own database. */
+/**
+ * Of every ten kills, five are of a server on Postgres, two of Postgres, two of the hooks' helper, and one of a server
+ * with its own database.
+ */
 export async function durability(database, { kills }) {
-  const [crashes, embedded] = [Math.floor(kills / 5), Math.floor(kills / 10)];
-  const servers = kills - crashes - embedded;
+  const [crashes, helpers, embedded] = [5, 5, 10].map((share) => Math.floor(kills / share));
+  const servers = kills - crashes - helpers - embedded;
   let crashed = 0;
   await underFaults(
     `${servers} kills, ${crashes} Postgres crashes`,
@@ -43,4 +47,8 @@ export async function durability(database, { kills }) {
     },
   );
   await underFaults(`${embedded} kills, embedded database`, await startServer(), embedded);
+
+  const server = await startReplica(database);
+  show(`${helpers} kills of the helper`, await killHelpers(await server.newTenant(), helpers));
+  await server.stop();
 }

@@ -58,14 +58,19 @@ export function startLoad(tenant, workers = 8) {
 
 const STEPS = ['allowed', 'held', 'approved', 'redeemed'];
 
-/** Compares what was acknowledged with the database and with the ledger. */
-export async function audit(tenant, seen) {
-  const stored = new Map();
+export async function allRequests({ admin }) {
+  const requests = [];
   for (let cursor = ''; cursor !== null; ) {
-    const page = await tenant.admin.get(`/v1/requests?limit=500&cursor=${cursor}`);
-    for (const { id, status } of page.items) stored.set(id, status);
+    const page = await admin.get(`/v1/requests?limit=500&cursor=${cursor}`);
+    requests.push(...page.items);
     cursor = page.next_cursor;
   }
+  return requests;
+}
+
+/** Compares what was acknowledged with the database and with the ledger. */
+export async function audit(tenant, seen) {
+  const stored = new Map((await allRequests(tenant)).map(({ id, status }) => [id, status]));
   const lines = (await tenant.admin.get('/v1/ledger/export')).trimEnd().split('\n');
   const entries = lines.map((line) => JSON.parse(line));
   const idsOf = (name) => entries.filter(({ event }) => event === name).map(({ request_id }) => request_id);
