@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { startServer } from '../tests/support/server';
 import { expectAccessibleAtBothWidths } from './support/axe';
-import { expect, test } from './support/fixtures';
+import { enterTenant, expect, test } from './support/fixtures';
 
 const side = (page, name) => page.getByRole('figure', { name });
 
@@ -54,4 +57,55 @@ test('Chat keeps its conversations and what is typed, and decides in place', asy
   await page.getByRole('combobox', { name: 'Conversation' }).selectOption('Get my branch onto main.');
   await expect(exchanges).toContainText('Open a pull request.');
   await expect(prompt).toHaveValue('And then?');
+});
+
+test('drafting by two models shows each step, and says when one failed', async ({ page, context }) => {
+  const replies = [
+    'Rotate it.',
+    'It omits old receipts.',
+    'Rotate it: old receipts stay valid.',
+    'Restore it.',
+  ];
+  const models = createServer((_, reply) => {
+    const content = replies.shift();
+    reply.writeHead(content ? 200 : 400).end(JSON.stringify({ choices: [{ message: { content } }] }));
+  });
+  await once(models.listen(0, '127.0.0.1'), 'listening');
+  const DOORWARD_DRAFTER_URL = `http://127.0.0.1:${models.address().port}/v1`;
+  const server = await startServer({ env: { DOORWARD_DRAFTER_URL, DOORWARD_DRAFTER_MODEL: 'small,picky' } });
+  try {
+    const tenant = await server.newTenant();
+    await enterTenant(context, tenant);
+    const steps = page.getByRole('list', { name: 'Drafting steps' }).getByRole('listitem');
+    await page.goto(
+      (await tenant.agent.post('/v1/chat', { prompt: 'How do I change the signing key?' })).url,
+    );
+    await expect(steps).toContainText(['Draft by small', 'Criticism by picky', 'Revision by small']);
+    await page.getByText('Criticism by picky').click();
+    await expect(steps.getByText('It omits old receipts.')).toBeVisible();
+    await expectAccessibleAtBothWidths(page);
+
+    await page.goto(
+      (await tenant.agent.post('/v1/chat', { prompt: 'My backup is a week old. What now?' })).url,
+    );
+    await expect(page.getByText('This is the first draft')).toBeVisible();
+    await expect(steps.last()).toContainText('Criticism by picky failed');
+  } finally {
+    await server.stop();
+    models.close();
+  }
+});
+
+test('an identity warning is marked wrong, which is a label, and taken back', async ({ page, tenant }) => {
+  const raw_output = 'As a perfectionist, you will hate this.';
+  const { url, request_id } = await tenant.agent.post('/v1/chat', { prompt: 'Well?', raw_output });
+  const labels = async () => (await tenant.session.get(`/v1/labels?request_id=${request_id}`)).items;
+  await page.goto(url);
+  await expect(page.locator('mark').first()).toContainText('perfectionist');
+  await page.getByRole('button', { name: /^Mark .* wrong/ }).click();
+  await expect(page.getByText('Marked wrong')).toBeVisible();
+  expect(await labels()).toMatchObject([{ answers: { warning_right: 0 } }]);
+  await expectAccessibleAtBothWidths(page);
+  await page.getByRole('button', { name: 'Take back' }).click();
+  await expect.poll(labels).toEqual([]);
 });

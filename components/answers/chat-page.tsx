@@ -126,13 +126,13 @@ function Exchanges({ id, agentId }: { id: string; agentId: string }) {
 }
 
 function Chat() {
-  const { id, agentId } = useConversation();
+  const { id, agentId, titles } = useConversation();
   return (
     <>
       <PageHeader
         title="Chat"
         description={DESCRIPTION}
-        actions={<Conversations id={id} agentId={agentId} />}
+        actions={<Conversations id={id} titles={titles} />}
       />
       {id && <Composer conversation={id} />}
       {id && agentId && <Exchanges key={id} id={id} agentId={agentId} />}

@@ -12,27 +12,33 @@ const LATEST_TURNS = 200;
 /** `randomUUID` is missing over plain HTTP. */
 const newId = () => `chat-${crypto.getRandomValues(new Uint32Array(1))[0]}`;
 
-/** A conversation is a session of the console's own agent. The address names it, and the tab remembers the last. */
+/**
+ * A conversation is a session of the console's own agent. The address names it, the tab remembers the last, and a new
+ * tab opens the latest.
+ */
 export function useConversation() {
   const [{ conversation }, setParams] = useFilters('conversation');
   const [last, setLast] = useTabState<string>('conversation');
-  useEffect(() => {
-    if (conversation && conversation !== last) setLast(conversation);
-    if (!conversation) setParams({ conversation: last ?? newId() });
-  });
-  const agent = useList('/v1/agents').data?.find(({ name }) => name === CONSOLE_AGENT);
-  return { id: conversation, agentId: agent?.id };
-}
-
-const open = (conversation: string) =>
-  window.history.pushState(null, '', withParams('/chat', { conversation }));
-
-export function Conversations({ id, agentId }: ReturnType<typeof useConversation>) {
+  const agents = useList('/v1/agents');
+  const agentId = agents.data?.find(({ name }) => name === CONSOLE_AGENT)?.id;
   const turns = useList('/v1/requests', { agent_id: agentId, limit: LATEST_TURNS }, { enabled: !!agentId });
   // The latest comes first, and each is named by its earliest prompt.
   const titles = new Map<string, string>();
   for (const { session_id, proposal } of turns.data ?? [])
     if (session_id) titles.set(session_id, excerptOf(utteranceOf(proposal)?.prompt ?? '', 60));
+  const isLoading = agents.isLoading || turns.isLoading;
+  useEffect(() => {
+    if (conversation && conversation !== last) setLast(conversation);
+    if (!conversation && (last || !isLoading))
+      setParams({ conversation: last ?? [...titles.keys()][0] ?? newId() });
+  });
+  return { id: conversation, agentId, titles };
+}
+
+const open = (conversation: string) =>
+  window.history.pushState(null, '', withParams('/chat', { conversation }));
+
+export function Conversations({ id, titles }: { id: string; titles: Map<string, string> }) {
   return (
     <>
       {titles.size > 0 && (

@@ -67,7 +67,10 @@ export function PageTabs() {
   if (!place || place.pages.length < 2) return null;
   return (
     <div className="shadow-[inset_0_-1px_var(--line)]">
-      <nav aria-label="Pages" className={`${tabListClass} relative mx-auto max-w-5xl px-4 md:px-8 md:pt-3`}>
+      <nav
+        aria-label="Pages"
+        className={`${tabListClass} relative mx-auto max-w-5xl px-4 md:px-8 md:pt-3 [main:has([data-wide])_&]:max-w-[100rem]`}
+      >
         {place.pages.map(({ href, label }) => (
           <Link
             key={href}

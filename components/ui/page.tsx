@@ -20,6 +20,7 @@ export function usePageTitle(title: string) {
 export function Page({ wide, className, ...rest }: ComponentProps<'div'> & { wide?: boolean }) {
   return (
     <div
+      data-wide={wide}
       className={clsx(
         'mx-auto flex w-full min-w-0 flex-col gap-7 px-4 pt-5 pb-12 md:px-8 md:pt-8',
         wide ? 'max-w-[100rem]' : 'max-w-5xl',

@@ -14,7 +14,10 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, action, children }: EmptyProps) {
   return (
-    <div className="flex flex-col items-center rounded-lg border border-line-strong border-dashed px-6 py-10 text-center">
+    <div
+      data-empty
+      className="flex flex-col items-center rounded-lg border border-line-strong border-dashed px-6 py-10 text-center"
+    >
       {Icon && (
         <span className="mb-3 flex h-11 w-9 items-end justify-center rounded-t-full rounded-b-sm border border-line-strong bg-sunken pb-2.5">
           <Icon aria-hidden className="size-4 text-muted" />

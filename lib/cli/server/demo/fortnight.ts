@@ -102,6 +102,18 @@ const EVENTS: Record<number, (stage: Stage, session: string) => Promise<unknown>
   },
   2: ({ play }, session) =>
     play('coding-agent', inShop('npm publish', session), { outcome: { ok: false, exit_code: 1 } }),
+  1: ({ operator }) =>
+    operator.json('POST', '/v1/console/chat', {
+      body: {
+        prompt: 'Is the checkout ready to release?',
+        raw_output: 'Ship it now.',
+        session_id: 'release-chat',
+        participants: [
+          { id: 'operator', intent: 'review first', why: 'keep orders coming', need_vector: ['care'] },
+          { id: 'agent', intent: 'release today', why: 'close the ticket', need_vector: ['speed'] },
+        ],
+      },
+    }),
 };
 
 export async function playFortnight(stage: Stage): Promise<void> {
