@@ -1,5 +1,5 @@
 // Puts an agent behind the kit. Its second answer would write to the operator's profile, so it is held.
-//   node examples/answers/agent-adapter-kit.mjs [--wait]
+//   DOORWARD_TOKEN=<a request key> node examples/answers/agent-adapter-kit.mjs [--wait]
 import { AgentAdapterKit, ExternalAgentGateway } from 'doorward';
 
 const gateway = new ExternalAgentGateway({

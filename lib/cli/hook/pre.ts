@@ -16,6 +16,7 @@ import { proposalFor } from './proposal';
 import { isPlainlyReadOnly } from './read-only';
 import type { Setting } from './setting';
 import { uploadSpool } from './spool';
+import { helperBegan } from './start-helper';
 
 type Connected = Setting & { connection: Connection };
 
@@ -31,16 +32,24 @@ function idempotencyKeyOf({ event }: Setting, { id }: ToolUse): string | undefin
 /** A second copy of the hook has just left this very call to the terminal. */
 const isBeingAsked = (request: GateRequest) => request.handed_to_terminal === true && !request.outcome;
 
-async function submit(connection: Connection, body: ToolCall, idempotencyKey?: string): Promise<GateRequest> {
+/** The resident helper redeemed it for this very call, and died before it could answer. */
+function isUnanswered({ caller, session }: Setting, { id, status }: GateRequest): boolean {
+  const began = helperBegan(caller.env);
+  if (!began || status !== 'redeemed') return false;
+  return session.calls().some(({ request_id, at, outcome }) => request_id === id && at >= began && !outcome);
+}
+
+async function submit(setting: Connected, body: ToolCall, idempotencyKey?: string): Promise<GateRequest> {
   const request = await withinRateLimit(() =>
-    callForRequest(connection, 'POST', '/v1/requests', { body, idempotencyKey, patient: true }),
+    callForRequest(setting.connection, 'POST', '/v1/requests', { body, idempotencyKey, patient: true }),
   ).catch((error) => {
     if (idempotencyKey && isGatewayError(error) && [409, 422].includes(error.status)) return undefined;
     throw error;
   });
   // An id that comes again, for another action or after its approval was spent, is a new call.
-  const isSpent = request && SPENT.includes(request.status) && !isBeingAsked(request);
-  if (!request || (idempotencyKey && isSpent)) return submit(connection, body);
+  const isSpent =
+    request && SPENT.includes(request.status) && !isBeingAsked(request) && !isUnanswered(setting, request);
+  if (!request || (idempotencyKey && isSpent)) return submit(setting, body);
   return request;
 }
 
@@ -138,7 +147,7 @@ async function decide(setting: Setting, use: ToolUse, proposal: ToolCall, deadli
   const connected = { ...setting, connection };
   let request: GateRequest;
   try {
-    request = await submit(connection, proposal, idempotencyKeyOf(setting, use));
+    request = await submit(connected, proposal, idempotencyKeyOf(setting, use));
   } catch (error) {
     if (isOutage(error)) return judgeHere(error.message);
     throw error;

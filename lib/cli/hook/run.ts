@@ -12,6 +12,7 @@ import { openNotes } from './notes';
 import { post } from './post';
 import { pre } from './pre';
 import { type Setting, settingFor } from './setting';
+import { helperBegan } from './start-helper';
 
 function readOptions(args: string[], { env }: Caller) {
   const flags = {
@@ -25,8 +26,7 @@ function readOptions(args: string[], { env }: Caller) {
   const scope: Scope = values.managed ? 'managed' : values.project ? 'project' : 'user';
   // A wait past the client's own limit would let the call run.
   const wait = (!values.managed && env.DOORWARD_HOOK_WAIT) || values.wait;
-  // Set when the resident helper died on this call.
-  const began = Number(env.DOORWARD_HOOK_BEGAN);
+  const began = helperBegan(env);
   const spentMs = began ? Math.max(0, Date.now() - began) : 0;
   return {
     scope,

@@ -14,6 +14,9 @@ const READ_AT_START = [
 export const processSettings = (env: Env): Env =>
   Object.fromEntries(READ_AT_START.map((name) => [name, env[name]]));
 
+/** When the helper took up this call, if it then died on it. */
+export const helperBegan = (env: Env): number | undefined => Number(env.DOORWARD_HOOK_BEGAN) || undefined;
+
 /** Starts a resident helper in the folder where `bin/via-helper.sh` found none. It inherits no secret. */
 export function startHelper(folder: string): void {
   const { spawn } = require('node:child_process') as typeof import('node:child_process');

@@ -10,6 +10,7 @@ import { findSecret, saveSecret, secretFile } from '@/lib/runtime/data-folder';
 import { adoptSecret } from '@/lib/runtime/secrets';
 import { setting } from '@/lib/runtime/settings';
 import { parseCommand } from '../args';
+import { counted } from '../plural';
 import { print } from '../terminal';
 
 function secretFor(header: BackupHeader): string {
@@ -34,7 +35,7 @@ async function verifyLedgers(): Promise<boolean> {
   for (const tenantId of await callDefiner<string[]>('tenant_ids')) {
     const result = await verifyLedger(linesOf(tenantId));
     const outcome = result.ok
-      ? `verifies (${result.entries} entries)`
+      ? `verifies (${counted(result.entries, 'entry', 'entries')})`
       : `FAILS at entry ${result.seq}: ${result.reason}`;
     print(`The ledger of tenant ${tenantId} ${outcome}.`);
     areSound &&= result.ok;

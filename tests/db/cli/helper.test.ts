@@ -72,6 +72,19 @@ it.each([
   await expect.poll(successor, PATIENCE).not.toBe(pid);
 });
 
+it('dead between redeeming and answering, has nobody asked again, though a later call is', async () => {
+  const { tenant, machine, start } = await withHelper();
+  const [event, began] = [bash(RISKY), Date.now()];
+  const first = start(event);
+  await tenant.approve(await tenant.nextHeld());
+  await first.answer;
+  const fallBack = (since) =>
+    machine.hook('pre', event, { env: { DOORWARD_HOOK_BEGAN: String(since), DOORWARD_HOOK_WAIT: '0' } });
+  expect(await fallBack(began)).toMatchObject({ permissionDecision: 'allow' });
+  expect((await tenant.admin.get('/v1/requests')).items).toHaveLength(1);
+  expect(await fallBack(Date.now())).toMatchObject({ permissionDecision: 'deny' });
+});
+
 it('withdraws a hold whose hook the client has ended', async () => {
   const { tenant, start } = await withHelper();
   const hook = start(bash(RISKY), NO_NODE);
