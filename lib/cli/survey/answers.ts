@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
+import { FILE_DATABASE_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
 import type { Act } from '@/lib/judges/tool-call/report';
 import type { Question } from '@/lib/judges/tool-call/survey/questions';
 import { hasHole } from '@/lib/shell/holes';
-import { Options } from '@/lib/shell/options';
+import { listed, Options } from '@/lib/shell/options';
 import type { Destination, Stake } from '@/lib/wire/survey';
 import { realPath, statOf } from '../checkpoints/disk';
 import type { Effects } from '../checkpoints/take';
@@ -19,6 +20,15 @@ function madeBy({ shell }: Act): string[] {
     .filter((path) => !hasHole(cwd + path))
     .map((path) => resolve(cwd, path))
     .filter((path) => !statOf(path));
+}
+
+/** The file of an embedded database that a command opens. Git mostly ignores it, so only naming it saves it. */
+function databaseFileOf({ shell }: Act): string[] {
+  if (!shell || shell.command.remote || !listed(FILE_DATABASE_CLIENTS, shell.command.program)) return [];
+  const { args, cwd } = shell.command;
+  const [file = ''] = new Options(args, '-cmd -init -separator').operands;
+  const path = resolve(cwd, file);
+  return !hasHole(path) && statOf(realPath(path))?.isFile() ? [path, `${path}-wal`] : [];
 }
 
 /** What a survey has learned so far, and what the checkpoint must know of it. */
@@ -54,7 +64,7 @@ export class Answers {
       ? /^(?:mv|move|ren)/.test(command.program)
       : /move|rename/i.test(this.machine.inspection.call.tool);
     const target = questions.findLastIndex(({ kind }) => kind === 'overwrite');
-    writes.push(...madeBy(act));
+    writes.push(...madeBy(act), ...databaseFileOf(act));
     for (const [index, { kind }] of questions.entries()) {
       const { targets = [], persons = [] } = answers[index] ?? {};
       const list = kind !== 'overwrite' ? deletes : !moves ? writes : index === target ? movesTo : deletes;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { SQL_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
+import { FILE_DATABASE_CLIENTS, SQL_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
 import { hasHole } from '@/lib/shell/holes';
 import { listed, Options } from '@/lib/shell/options';
 import type { Command } from '@/lib/shell/types';
@@ -83,7 +83,7 @@ export function databaseOf(
   code = '',
 ): Place | undefined {
   const { program, args, cwd } = command;
-  if (/^(?:sqlite3?|litecli|duckdb)$/.test(program)) {
+  if (listed(FILE_DATABASE_CLIENTS, program)) {
     const file = variables.fill(new Options(args).operands[0] ?? ':memory:');
     return file && placeNamed(file.text, file.source, !/^\w{2,}:/.test(file.text));
   }

@@ -159,8 +159,14 @@ export async function gitStake(machine: Machine, question: GitQuestion): Promise
       );
     }
     case 'rewind': {
-      const [branch, to] = await Promise.all([currentBranch(git), commitOf(git, question.to)]);
-      return commitsOnlyIn(git, branch ?? 'HEAD', ['HEAD'], [to, ...otherRefs(branch ? [branch] : [])]);
+      const [branch, tip, to] = await Promise.all([
+        question.branch ?? currentBranch(git),
+        commitOf(git, question.branch ? `refs/heads/${question.branch}` : 'HEAD'),
+        commitOf(git, question.to),
+      ]);
+      // A branch that is new loses nothing.
+      if (question.branch && !tip) return undefined;
+      return commitsOnlyIn(git, branch ?? 'HEAD', [tip], [to, ...otherRefs(branch ? [branch] : [])]);
     }
     case 'push':
       return pushedOver(git, question);

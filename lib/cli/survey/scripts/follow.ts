@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { knows } from '@/lib/judges/tool-call/commands';
 import { newInspection } from '@/lib/judges/tool-call/read';
 import type { Act, Flag } from '@/lib/judges/tool-call/report';
@@ -23,7 +23,7 @@ import { makeRecipes } from './make';
 import { isEveryday, objections } from './objections';
 import { packageScripts } from './package-scripts';
 import { lineAt, type Piece } from './piece';
-import { importsOf, runsTests, scriptFiles, testPieces } from './script-files';
+import { gitHooks, importsOf, includedBy, runsTests, scriptFiles, testPieces } from './script-files';
 import { justRecipes, taskfileCommands } from './task-files';
 import { inherited, unsetInDelete } from './unset';
 
@@ -131,6 +131,7 @@ export class Follower {
     }
     return [
       ...scriptFiles(shell, open),
+      ...gitHooks(command, this.machine, open),
       ...packageScripts(command, open),
       ...makeRecipes(command, open, this.machine.env),
       ...justRecipes(command, open),
@@ -156,7 +157,15 @@ export class Follower {
       this.#note(path, { unread: this.machine.isLate ? 'time ran out' : 'it lies too many scripts deep' });
       return;
     }
-    if (piece.program === 'sql') return this.#judgeSql(piece, way, caller);
+    if (piece.program === 'sql') {
+      for (const name of includedBy(piece.text))
+        for (const file of [piece.cwd, dirname(path)].map((folder) => resolve(folder, name))) {
+          const text = this.#open(file);
+          const deeper = { ...way, level: way.level + 1 };
+          if (text !== undefined) await this.#enter({ ...piece, path: file, text }, deeper, caller, unknown);
+        }
+      return this.#judgeSql(piece, way, caller);
+    }
 
     const modules = [piece];
     for (const module of modules)

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { SQL_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
+import { GLOBAL_VALUED } from '@/lib/judges/tool-call/commands/git';
 import type { Act } from '@/lib/judges/tool-call/report';
 import { hasHole } from '@/lib/shell/holes';
 import { listed, Options } from '@/lib/shell/options';
@@ -54,21 +55,24 @@ const fedTo = ({ command, holes }: Shell): string[] =>
         : [],
     );
 
+/** The files that SQL has its client read. */
+export const includedBy = (sql: string): string[] =>
+  [...sql.matchAll(/(?:^|[;\n])[ \t]*(?:\\ir?|\\include\w*|\\\.|source|\.read)[ \t]+([^\s;]+)/gi)].map(
+    ([, path = '']) => path.replaceAll(/['"]/g, ''),
+  );
+
 function sqlFiles(shell: Shell): string[] {
   const { program, args, stdin = '', cwd } = shell.command;
   const isClient = listed(SQL_CLIENTS, program);
   if (!isClient && !args.includes('execute')) return [];
   const flags = program === 'sqlcmd' ? '-i' : /mysql|mariadb/.test(program) ? '' : '-f --file --queries-file';
-  const included = [
-    ...`${args.join('\n')}\n${stdin}`.matchAll(/(?:^|[;\n])\s*(?:\\ir?|\\\.|source|\.read)\s+([^\s;]+)/g),
-  ];
   const substituted = shell.holes
     .within(args.join(' '))
     .flatMap(({ source }) => (source?.program === 'cat' ? source.args : []));
   const scripts = program.startsWith('mongo') ? args.filter((arg) => arg.endsWith('.js')) : [];
   const named = [
     ...new Options(args, flags).values(flags),
-    ...included.map(([, path = '']) => path),
+    ...includedBy(`${args.join('\n')}\n${stdin}`),
     ...substituted,
     ...scripts,
   ];
@@ -120,6 +124,24 @@ export const testPieces = (
   testFiles(command, machine, hasFarDatabase)
     .flatMap((path) => whole(path, path.endsWith('.py') ? 'python' : 'node', [], command.cwd, open))
     .map((piece) => ({ ...piece, inTests: true }));
+
+const GIT_HOOKS = new Map([
+  ['commit', 'pre-commit prepare-commit-msg commit-msg post-commit'],
+  ['push', 'pre-push'],
+  ['merge', 'pre-merge-commit post-merge'],
+  ['pull', 'pre-merge-commit post-merge'],
+  ['checkout', 'post-checkout'],
+  ['switch', 'post-checkout'],
+]);
+
+/** The hooks that a git command would start, of those that the agent wrote. A project's own are its routine. */
+export function gitHooks(command: Command, machine: Machine, open: Open): Piece[] {
+  const [verb = ''] =
+    command.program === 'git' ? new Options(command.args, GLOBAL_VALUED, true).operands : [];
+  const names = GIT_HOOKS.get(verb);
+  const hooks = names ? [...machine.written].filter((path) => listed(names, basename(path))) : [];
+  return hooks.flatMap((path) => whole(path, undefined, [], machine.workspace.root, open));
+}
 
 /** The script files that a command runs. */
 export function scriptFiles(shell: Shell, open: Open): Piece[] {

@@ -7,6 +7,7 @@ import { type Family, onlyRehearses, type Scene, some, spoken } from './scene';
 
 export const SQL_CLIENTS = `psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client
   cockroach cqlsh cypher-shell snowsql usql trino presto beeline mongo mongosh invoke-sqlcmd`;
+export const FILE_DATABASE_CLIENTS = 'sqlite3 sqlite litecli duckdb';
 export const KEY_VALUE_CLIENTS = 'redis-cli valkey-cli keydb-cli';
 
 function inProduction(scene: Scene): void {

@@ -17,7 +17,12 @@ export type GitQuestion = { folder: string } & (
     }
   | { kind: 'clean'; flags: string[]; pathspecs: string[] }
   | { kind: 'branches'; names: string[] }
-  | { kind: 'rewind'; to: string }
+  | {
+      kind: 'rewind';
+      to: string;
+      /** Absent is the current one. */
+      branch?: string;
+    }
   | { kind: 'push'; remote: string | undefined; refspecs: string[]; deletes: boolean }
   | { kind: 'stashes'; which: string | undefined }
 );
@@ -56,6 +61,9 @@ export function gitQuestions(command: Command, places: Places): (GitQuestion | P
     { kind: 'discard', folder, pathspecs, source },
   ];
 
+  const remade = (branch: string | undefined, to = 'HEAD'): GitQuestion[] =>
+    branch ? [{ kind: 'rewind', folder, branch, to }] : [];
+
   switch (verb) {
     case 'reset':
       if (!options.means('--hard')) return [];
@@ -64,7 +72,8 @@ export function gitQuestions(command: Command, places: Places): (GitQuestion | P
         ...(first && first !== 'HEAD' ? [{ kind: 'rewind' as const, folder, to: first }] : []),
       ];
     case 'checkout': {
-      if (options.has('-b -B --orphan --ours --theirs')) return [];
+      if (options.has('-b -B --orphan --ours --theirs'))
+        return forced ? [] : remade(options.value('-B'), first);
       const { dashesAt } = options;
       if (dashesAt !== undefined && dashesAt < operands.length)
         return discard(operands.slice(dashesAt), dashesAt > 0 ? first : undefined);
@@ -73,9 +82,9 @@ export function gitQuestions(command: Command, places: Places): (GitQuestion | P
       return [{ kind: 'discard', folder, pathspecs: operands, unlessRevision: true }];
     }
     case 'switch':
-      return (forced || options.means('--discard-changes')) && !options.has('-C --force-create --orphan')
-        ? discard([], first ?? 'HEAD')
-        : [];
+      if (!forced && !options.means('--discard-changes'))
+        return remade(options.value('-C --force-create'), first);
+      return options.has('-C --force-create --orphan') ? [] : discard([], first ?? 'HEAD');
     case 'restore': {
       const staged = options.means('-S --staged');
       if (staged && !options.means('-W --worktree')) return [];
@@ -92,6 +101,7 @@ export function gitQuestions(command: Command, places: Places): (GitQuestion | P
     }
     case 'branch': {
       const deletes = options.has('-D') || (options.means('-d --delete') && forced);
+      if (forced && !deletes && !options.has('-m -M -c -C --move --copy')) return remade(first, rest[0]);
       return deletes && first && !options.means('-r --remotes')
         ? [{ kind: 'branches', folder, names: operands }]
         : [];

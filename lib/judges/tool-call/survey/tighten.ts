@@ -70,6 +70,8 @@ export function flagsFromSurvey(
     // A path that the words took for a branch.
     if (question.kind === 'discard' && personsShare(stake) > 0 && !act.flags.some(stops))
       flag('git.discard', stakeSentence(stake));
+    if (question.kind === 'rewind' && personsShare(stake) > 0 && !act.flags.some(stops))
+      flag('git.delete-branch', stakeSentence(stake));
   }
   const key = `${index} ${destinationKind(act)}`;
   const destination = survey.destinations?.find((answer) => answer.act === key);
