@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { openSocket, slackClient } from '@/lib/notify/slack/client';
 import { startReceiver } from '@/tests/support/receivers';
 import { proxyFor, retryAfterSeconds } from './outgoing';
 import { safeFetch } from './safe-fetch';
@@ -62,6 +63,15 @@ test('a proxy opens no way to a private address or name', async () => {
     await expect(safeFetch(`http://${name}/`, unresolved)).rejects.toMatchObject({ code: 'unknown_host' });
   }
   expect(tunnels).toEqual([]);
+});
+
+test("Slack's API and its socket go through the proxy", async () => {
+  const { url, tunnels } = await startProxy();
+  vi.stubEnv('HTTPS_PROXY', url);
+  const credentials = { api_url: 'https://slack.test/api/', bot_token: 'xoxb-1', app_token: 'xapp-1' };
+  await expect((await slackClient(credentials)).auth.test()).rejects.toThrow();
+  await expect(openSocket(credentials, {})).rejects.toThrow();
+  expect(tunnels.map(([address]) => address)).toEqual(['slack.test:443', 'slack.test:443']);
 });
 
 test('NO_PROXY and loopback go direct', () => {

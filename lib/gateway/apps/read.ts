@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { and, desc, eq, type SQL } from 'drizzle-orm';
+import { and, desc, eq, inArray, type SQL } from 'drizzle-orm';
 import { type Actor, requireScope } from '@/lib/auth/actor';
 import { notFound } from '@/lib/core/errors';
 import { isUuid } from '@/lib/core/parse';
+import { bytesOf, pageSize } from '@/lib/db/page-size';
 import { type ActionRow, appActions, appFrames, appSessions, apps } from '@/lib/db/schema/apps';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { type Tx, withTenant } from '@/lib/db/transaction';
@@ -34,15 +35,27 @@ export async function findAction(tx: Tx, id: string, where?: SQL): Promise<Store
   return row && { request: row.request, action: row.action ?? undefined };
 }
 
-/** An app's latest live actions that meet a condition, newest first. */
-export const selectActions = (tx: Tx, app: string, where: SQL | undefined, limit: number) =>
-  tx
-    .select({ request: requests, action: appActions })
+const REQUEST_BYTES = bytesOf(requests.proposal, requests.context, requests.verdict, requests.outcome);
+
+/** A page of an app's latest live actions that meet a condition, newest first. */
+export async function selectActions(tx: Tx, app: string, where: SQL | undefined, limit: number) {
+  const sizes = await tx
+    .select({ id: requests.id, bytes: REQUEST_BYTES })
     .from(requests)
     .innerJoin(appActions, ownRow)
     .where(and(eq(requests.kind, 'app_action'), eq(appActions.app, app), where))
     .orderBy(desc(requests.seq))
-    .limit(limit);
+    .limit(limit + 1);
+  const { count, hasMore } = pageSize(sizes, limit);
+  const ids = sizes.slice(0, count).map(({ id }) => id);
+  const rows = await tx
+    .select({ request: requests, action: appActions })
+    .from(requests)
+    .innerJoin(appActions, ownRow)
+    .where(inArray(requests.id, ids))
+    .orderBy(desc(requests.seq));
+  return { rows, hasMore };
+}
 
 export async function listApps(actor: Actor): Promise<App[]> {
   requireScope(actor, 'read', 'request');
@@ -73,7 +86,7 @@ export async function listSessions(actor: Actor, app: string): Promise<AppSessio
 
 export async function listActivity(actor: Actor, app: string): Promise<AppActivity[]> {
   const visible = visibleTo(actor);
-  const rows = await withTenant(actor.tenantId, (tx) => selectActions(tx, app, visible, LATEST_ACTIVITY));
+  const { rows } = await withTenant(actor.tenantId, (tx) => selectActions(tx, app, visible, LATEST_ACTIVITY));
   return rows.map(({ request, action }) => ({
     request_id: request.id,
     action_id: actionOf(request)?.action_id ?? '(erased)',

@@ -1,6 +1,7 @@
 import type { Logger, LogLevel, WebClientOptions } from '@slack/web-api';
 import { z } from 'zod';
 import { isRecord } from '@/lib/core/json';
+import { proxyFor } from '@/lib/net/outgoing';
 import { log } from '@/lib/runtime/log';
 import type { SlackTokens } from '@/lib/wire/slack';
 
@@ -22,17 +23,22 @@ const silent: Logger = {
 };
 
 /** Retrying is left to the outbox, which outlasts a restart. */
-const optionsFor = ({ api_url }: Credentials): WebClientOptions => ({
-  slackApiUrl: api_url,
-  logger: silent,
-  timeout: SLACK_TIMEOUT_SECONDS * 1000,
-  retryConfig: { retries: 0 },
-  rejectRateLimitedCalls: true,
-});
+async function optionsFor({ api_url }: Credentials): Promise<WebClientOptions> {
+  const { HttpsProxyAgent } = await import('./sdk');
+  const proxy = proxyFor(new URL(api_url));
+  return {
+    slackApiUrl: api_url,
+    agent: proxy ? new HttpsProxyAgent(proxy) : undefined,
+    logger: silent,
+    timeout: SLACK_TIMEOUT_SECONDS * 1000,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+  };
+}
 
 export async function slackClient(credentials: Credentials, token = credentials.bot_token) {
   const { WebClient } = await import('./sdk');
-  return new WebClient(token, optionsFor(credentials));
+  return new WebClient(token, await optionsFor(credentials));
 }
 
 export interface SlackFault {
@@ -95,7 +101,7 @@ export async function openSocket(credentials: Credentials, listener: Listener): 
     appToken: credentials.app_token,
     logger: silent,
     autoReconnectEnabled: false,
-    clientOptions: optionsFor(credentials),
+    clientOptions: await optionsFor(credentials),
   });
   socket.on('slack_event', (envelope: Envelope) =>
     receive(envelope, listener).catch((error) => log.error('A message from Slack failed', { error })),

@@ -2,3 +2,4 @@
 // lose their named exports in the bundled server, as they are CommonJS.
 export { SocketModeClient } from '@slack/socket-mode';
 export { WebClient } from '@slack/web-api';
+export { HttpsProxyAgent } from 'https-proxy-agent';

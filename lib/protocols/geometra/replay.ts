@@ -124,14 +124,11 @@ export async function replay(
       before === undefined ? undefined : lt(appActions.number, before),
       sightOf(actor).requests,
     );
-    const found = await selectActions(tx, app, inPage, LATEST + 1);
+    const { rows: found, hasMore } = await selectActions(tx, app, inPage, LATEST);
     const loose = before === undefined && hasScope(actor, 'read') ? await latestFrames(tx, session) : [];
-    const groups = [
-      ...found.slice(0, LATEST).map(({ action }) => framesOf(action)),
-      ...loose.map((seq) => [seq]),
-    ];
+    const groups = [...found.map(({ action }) => framesOf(action)), ...loose.map((seq) => [seq])];
     const fitting = await countFitting(tx, app, groups);
-    const rows = found.slice(0, Math.min(LATEST, fitting)).reverse();
+    const rows = found.slice(0, fitting).reverse();
     const frames = await framesBySeq(tx, app, groups.slice(0, fitting).flat());
     const theirs = inArray(
       appEvents.request_id,
@@ -145,7 +142,7 @@ export async function replay(
         trace,
         frames: [...frames.values()],
         actions: rows.map(({ request, action }) => replayAction(request, action, frames)),
-        earlier: found.length > rows.length ? rows[0]?.action.number : undefined,
+        earlier: hasMore || found.length > rows.length ? rows[0]?.action.number : undefined,
       },
     };
   });

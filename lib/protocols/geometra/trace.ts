@@ -66,7 +66,7 @@ export async function pendingApprovalsOf(
   where: SQL | undefined,
 ): Promise<PendingApproval[]> {
   const isPending = and(eq(requests.status, 'held'), gt(requests.expires_at, new Date()), where);
-  const rows = await selectActions(tx, app, isPending, LATEST);
+  const { rows } = await selectActions(tx, app, isPending, LATEST);
   return rows.reverse().flatMap(({ request }) => {
     const { target, frame_id } = detailOf(request);
     const proposal = actionOf(request);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { hashPassword } from '@/lib/auth/passwords';
 import { addMember, createUser } from '@/lib/gateway/access/members';
 import { write } from '@/lib/ledger/writer';
-import { bash, caller, newTenant, RISKY, signIn } from '../../support/app';
+import { bash, caller, newTenant, ownerQuery, RISKY, signIn } from '../../support/app';
 
 const password = 'another long password';
 const hash = hashPassword(password);
@@ -63,6 +63,10 @@ test('guessing is throttled, also in parallel, and then the right password waits
   );
   expect(guesses.filter(({ error }) => error === 'credentials')).toHaveLength(8);
   expect((await signIn(tenant.url, person)).error).toBe('throttled');
+
+  // As when the clock is set back.
+  await ownerQuery(`update sign_in_attempts set since = since + interval '3 days'`);
+  expect((await signIn(tenant.url, person)).error).toBeNull();
 });
 
 test("a stranger's guesses lock out neither another address nor a browser that has signed in before", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { bash, newTenant } from '../../support/app';
+import { withAppKeys } from '../../support/apps';
 
 const CONTENT = 'const total = 1;\n'.repeat(90_000);
 const heldWrite = (n) => ({
@@ -40,4 +41,20 @@ test('a summary gives the opening of a large proposal, and a small one whole', a
     opening: expect.stringMatching(/^Bash echo word/),
   });
   expect(items[1]).toEqual(small);
+});
+
+test("an app's pending approvals and its replay are bounded too, and the replay pages on", async () => {
+  const { publisher, adjuster, admin } = await withAppKeys(await newTenant());
+  const upload = { id: 'upload', kind: 'submit', title: 'Upload', risk: 'external' };
+  await publisher.post('/frame', { route: '/', actions: [upload] });
+  const ids = [];
+  for (let n = 0; n < 4; n++) {
+    const body = { kind: 'app_action', action_id: 'upload', input: { text: `${n} ${CONTENT}` } };
+    ids.push((await adjuster.post('/v1/requests', body)).id);
+  }
+  expect((await admin.get('/actions')).pendingApprovals.map(({ id }) => id)).toEqual(ids.slice(2));
+  expect((await admin.send('GET', '/trace')).text.length).toBeLessThan(4 << 20);
+  const { replay } = await admin.get('/replay');
+  const { replay: earlier } = await admin.get(`/replay?before=${replay.earlier}`);
+  expect([...earlier.actions, ...replay.actions].map(({ requestId }) => requestId)).toEqual(ids);
 });
