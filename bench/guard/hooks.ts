@@ -11,6 +11,8 @@ const SAMPLE = 15;
 const CHANGED_FILES = 50;
 const READ_ONLY = 'cat src/0/1.js';
 const CHANGING = 'cp src/0/1.js src/0/0.js';
+/** Its words do not say what it changes, so the whole workspace is looked at. */
+const UNCONFINED = 'npx eslint --fix src';
 
 const ALONE = [process.execPath, bin, 'hook'];
 const INSTALLED = ['/bin/sh', join(dirname(bin), 'via-helper.sh'), ...ALONE];
@@ -78,9 +80,9 @@ export async function timeHooks(home: string, peerHook: string[]) {
           const { items } = await tenant.admin.get('/v1/requests?limit=1');
           if (items[0]?.proposal.input.command !== command || items[0].outcome)
             throw new Error('A decision was not recorded.');
-          if (command === CHANGING && name !== 'earlier' && !items[0].proposal.context.survey)
+          if (command !== READ_ONLY && name !== 'earlier' && !items[0].proposal.context.survey)
             throw new Error('A changing call was not surveyed.');
-          if (command === CHANGING) touch();
+          if (command !== READ_ONLY) touch();
           const after = await time([...hook, 'post'], folder, command, calls);
           if (name === 'installed') times.after.push(after);
         }
@@ -99,7 +101,7 @@ export async function timeHooks(home: string, peerHook: string[]) {
     // The first call starts the helper.
     await time([...INSTALLED, 'prompt'], home, '');
     await sleep(1_000);
-    let inSmall: number | undefined;
+    let inSmall: { changing: number; unconfined: number } | undefined;
     for (const files of [1_000, 50_000]) {
       const repository = makeRepository(home, files);
       const status = median(
@@ -111,6 +113,7 @@ export async function timeHooks(home: string, peerHook: string[]) {
       );
       const reading = await timeCall(repository, READ_ONLY);
       const changing = await timeCall(repository, CHANGING);
+      const unconfined = await timeCall(repository, UNCONFINED);
       const allowed = inSmall ? (1.5 + status / changing.peer).toFixed(2) : '1.5';
 
       console.log();
@@ -125,10 +128,24 @@ export async function timeHooks(home: string, peerHook: string[]) {
       if (EARLIER) print('read-only, earlier release', reading.earlier, reading.peer);
       print('changing, installed', changing.installed, changing.peer, inSmall ? allowed : '0.6');
       print('changing, with no helper', changing.alone, changing.peer, allowed);
-      if (inSmall) print('changing, installed, against 1,000 files', changing.installed, inSmall, '2');
-      row('post hook after it, installed', `${changing.after.toFixed(1)} ms`);
+      print(
+        'changing unnamed files, installed',
+        unconfined.installed,
+        unconfined.peer,
+        inSmall ? allowed : '0.6',
+      );
+      print('changing unnamed files, with no helper', unconfined.alone, unconfined.peer, allowed);
+      if (inSmall) {
+        print('changing, against 1,000 files', changing.installed, inSmall.changing, '2');
+        print('changing unnamed files, against 1,000', unconfined.installed, inSmall.unconfined, '2');
+      }
+      row(
+        'post hooks after those, installed',
+        `${changing.after.toFixed(1)} ms`,
+        `${unconfined.after.toFixed(1)} ms`,
+      );
       row('one git status', `${status.toFixed(1)} ms`);
-      inSmall = changing.installed;
+      inSmall = { changing: changing.installed, unconfined: unconfined.installed };
     }
   } finally {
     await server.stop();

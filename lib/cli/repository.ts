@@ -15,13 +15,16 @@ export function ancestry(folder: string): string[] {
   return folders;
 }
 
+/** In a worktree or submodule, `.git` is a file that names the real folder. */
+export function gitFolderOf(root: string): string {
+  const path = join(root, '.git');
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
+  return isFile ? resolve(root, readFileSync(path, 'utf8').replace('gitdir:', '').trim()) : path;
+}
+
 function branchOf(root: string): string | undefined {
   try {
-    let gitFolder = join(root, '.git');
-    // In a worktree or submodule, `.git` is a file that names the real folder.
-    if (statSync(gitFolder).isFile())
-      gitFolder = resolve(root, readFileSync(gitFolder, 'utf8').replace('gitdir:', '').trim());
-    const branch = /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(gitFolder, 'HEAD'), 'utf8'))?.[1];
+    const branch = /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(gitFolderOf(root), 'HEAD'), 'utf8'))?.[1];
     // A reftable repository keeps this placeholder in HEAD.
     return branch === '.invalid' ? undefined : branch;
   } catch {

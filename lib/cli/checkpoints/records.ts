@@ -51,6 +51,8 @@ export interface OpenCheckpoint extends CallKey {
   root: string;
   heads: Record<string, string | null>;
   unseen: string[];
+  /** The only files that the call can change, if the rest was not looked at. */
+  only?: string[];
   /** Null where nothing lay. */
   entries: Record<string, Entry | null>;
   /** Named paths whose whole content is in `entries`. */

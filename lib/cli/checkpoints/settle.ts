@@ -170,7 +170,7 @@ function markOwn(env: Env, open: OpenCheckpoint, changes: Change[]): void {
 
 async function compare(env: Env, open: OpenCheckpoint, label: Label): Promise<Checkpoint> {
   const deadline = Date.now() + SETTLE_MS;
-  const now = await readWorkspace(open.root, env, deadline);
+  const now = await readWorkspace(open.root, env, deadline, open.only);
   const changes = await changesSince(open, now, deadline);
   const { id, session, call, root, at, heads } = open;
   const left_commit = (heads[root] !== now.heads.get(root) && heads[root]) || undefined;

@@ -85,6 +85,7 @@ function record(workspace: Workspace, key: CallKey, named: string[], effects: Ef
   const checkpoint: OpenCheckpoint = {
     ...{ ...key, id: newId(), at, root, listed, unlisted, named, own },
     unseen: [...workspace.unseen],
+    only: workspace.only && [...workspace.only],
     heads: Object.fromEntries(workspace.heads),
     entries: Object.fromEntries([...entries].map(([path, entry]) => [path, entry ?? null])),
     writes: bothEnds(effects.writes),

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { type Env, homeFolder, isInside, stateFolder } from '../folders';
-import { ancestry } from '../repository';
+import { ancestry, gitFolderOf } from '../repository';
 import { childrenOf, fieldsOf, realPath, statOf, within } from './disk';
 import { type SafeGit, safeGit } from './git';
 
 const WALKED_FILES = 10_000;
 const NESTED_REPOSITORIES = 16;
 const GITMODULES_BYTES = 1 << 16;
+/** About 10,000 files. Below that a whole status is quick, and catches what a call was not seen to do. */
+const LARGE_INDEX_BYTES = 1 << 20;
 const SUBMODULE = '160000';
 
 const DEPENDENCIES =
@@ -44,6 +46,8 @@ export interface Workspace {
   changes: Map<string, Uncommitted>;
   /** Files and folders that `changes` says nothing about: ignored, or beyond the limits. */
   unseen: Set<string>;
+  /** If present, git was asked about these paths and what lies under them, and no others. */
+  only?: Set<string>;
   /** The folders that were listed, where there is no repository. */
   folders: string[];
   /** False if time or a limit cut the look short. */
@@ -66,8 +70,9 @@ export function isRebuilt({ root, git, unseen }: Workspace, path: string): boole
 }
 
 /** Whether the file that lies at `path` is just as the last commit has it. */
-export const isCommitted = ({ root, heads, changes, unseen }: Workspace, path: string): boolean =>
+export const isCommitted = ({ root, heads, changes, unseen, only }: Workspace, path: string): boolean =>
   Boolean(heads.get(root)) &&
+  (!only || within(only, path)) &&
   isInside(root, path) &&
   !changes.has(path) &&
   !within(unseen, path) &&
@@ -84,13 +89,14 @@ function submodulesOf(root: string): string[] {
 
 /** Adds one repository's status. Git is kept out of submodules, whose own settings could name filters. */
 async function addStatus(workspace: Workspace, root: string, git: SafeGit, deadline: number) {
+  const { changes, unseen, heads, only } = workspace;
   const output = await git([
     ...['--work-tree', root, 'status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind'],
     ...['--no-renames', '--untracked-files=all', '--ignored=matching', '--ignore-submodules=dirty'],
+    ...['--', ...[...(only ?? [])].map((path) => `:(literal)${relative(root, path)}`)],
   ]);
   if (!output) return false;
-  const { changes, unseen, heads } = workspace;
-  const nested = new Set(submodulesOf(root));
+  const nested = new Set(only ? [] : submodulesOf(root));
   for (const line of fieldsOf(output)) {
     const words = line.split(' ');
     const [type, state = ''] = words;
@@ -161,17 +167,30 @@ export function workspaceRoot(cwd: string): string {
   return ancestry(folder).find((candidate) => statOf(join(candidate, '.git'))) ?? folder;
 }
 
+/** Whether to ask git about these files alone: the repository is large, and they are all its own. */
+export function isWorthNarrowing(cwd: string, paths: string[]): boolean {
+  const root = workspaceRoot(cwd);
+  const isOwn = (path: string) => path.isWellFormed() && workspaceRoot(dirname(path)) === root;
+  return (statOf(join(gitFolderOf(root), 'index'))?.size ?? 0) > LARGE_INDEX_BYTES && paths.every(isOwn);
+}
+
 /** Reads the workspace around `cwd` with one `git status`, and one more for each repository inside it. */
-export async function readWorkspace(cwd: string, env: Env, deadline: number): Promise<Workspace> {
+export async function readWorkspace(
+  cwd: string,
+  env: Env,
+  deadline: number,
+  only?: string[],
+): Promise<Workspace> {
   const root = workspaceRoot(cwd);
   const workspace: Workspace = {
     ...{ env, root, at: Date.now(), complete: true, folders: [] },
-    ...{ heads: new Map(), changes: new Map(), unseen: new Set() },
+    ...{ heads: new Map(), changes: new Map(), unseen: new Set(), only: only && new Set(only) },
   };
   const git = statOf(join(root, '.git')) && safeGit(root, env, deadline);
   if (git && (await addStatus(workspace, root, git, deadline).catch(() => false))) workspace.git = git;
   else {
     workspace.complete = !git;
+    workspace.only = undefined;
     addListing(workspace, deadline);
   }
   // In a repository that spans the home folder, a checkpoint would otherwise hold the checkpoints.

@@ -46,6 +46,12 @@ const anyTree = fc.tuple(
     }),
   ),
 );
+const anyWrite = fc.oneof(
+  name.map((path) => `echo new > ${path}`),
+  name.map((path) => `echo more | tee -a ${path}`),
+  fc.tuple(name, name).map((paths) => `cp -p ${paths.join(' ')}`),
+  folder.map((path) => `mkdir -p ${path}/new/er && touch ${path}/new/er/file`),
+);
 const anyChange = fc.oneof(
   name.map((path) => `rm -f ${path}`),
   name.map((path) => `echo new > ${path}`),
@@ -79,24 +85,62 @@ function plant({ machine, commit }, files) {
   lay(['edited', 'untracked']);
 }
 
-it('gives back the same bytes, modes and links after random changes to random trees, with .git unchanged', async () => {
-  const agent = await codingAgentIn(await newTenant(), { mode: 'shadow' });
-  const calls = fc.array(fc.array(anyChange, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 2 });
-  let changed = 0;
-  const property = fc.asyncProperty(anyTree, calls, async (files, calls) => {
-    const place = await connected({ agent });
-    plant(place, files);
-    const whole = () => treeOf(place.machine.project, { skip: [] });
-    const before = whole();
-    for (const commands of calls) await place.call(commands.join('; '));
-    changed += Number(JSON.stringify(whole()) !== JSON.stringify(before));
-    const { stdout } = await place.run('undo --session --yes');
-    expect(whole(), stdout).toEqual(before);
-  });
-  const numRuns = Number(process.env.UNDO_RUNS ?? 12);
-  await fc.assert(property, { seed: 13, numRuns, endOnFailure: true });
-  expect(changed).toBeGreaterThan(numRuns / 2);
-}, 600_000);
+/** Files that only git's index has, as in a sparse checkout, are the quickest way to a large one. */
+function enlarge({ project, env, git }) {
+  const blob = git('rev-parse', 'HEAD:.gitignore').toString().trim();
+  const paths = Array.from({ length: 4000 }, (_, n) => `rest/${String(n).padStart(240, 'x')}`);
+  const updateIndex = (lines, ...flags) =>
+    execFileSync('git', ['update-index', ...flags], { cwd: project, env, input: `${lines.join('\n')}\n` });
+  updateIndex(
+    paths.map((path) => `100644 ${blob}\t${path}`),
+    '--index-info',
+  );
+  updateIndex(paths, '--skip-worktree', '--stdin');
+}
+
+it.each([
+  ['small', anyChange, 3],
+  ['large', anyWrite, 2],
+])(
+  'gives back the same bytes, modes and links after random changes to random trees in a %s repository, with .git unchanged',
+  async (size, change, maxLength) => {
+    const agent = await codingAgentIn(await newTenant(), { mode: 'shadow' });
+    const calls = fc.array(fc.array(change, { minLength: 1, maxLength }), { minLength: 1, maxLength: 2 });
+    let changed = 0;
+    const property = fc.asyncProperty(anyTree, calls, async (files, calls) => {
+      const place = await connected({ agent });
+      if (size === 'large') enlarge(place.machine);
+      plant(place, files);
+      const whole = () => treeOf(place.machine.project, { skip: [] });
+      const before = whole();
+      for (const commands of calls) await place.call(commands.join('; '));
+      changed += Number(JSON.stringify(whole()) !== JSON.stringify(before));
+      const { stdout } = await place.run('undo --session --yes');
+      expect(whole(), stdout).toEqual(before);
+    });
+    const numRuns = Number(process.env.UNDO_RUNS ?? 12);
+    await fc.assert(property, { seed: 13, numRuns, endOnFailure: true });
+    expect(changed).toBeGreaterThan(numRuns / 2);
+  },
+  600_000,
+);
+
+it('looks only at the files of a plain write in a large repository, and at all for any other call', async () => {
+  const { agent, machine, commit, call, run } = await connected();
+  enlarge(machine);
+  commit();
+  const filesOf = async () => (await agent.requests()).at(-1).outcome.files;
+  const meanwhile = (text) => () => ['a', 'b'].map((name) => machine.write(name, text));
+  meanwhile('mine')();
+  await call('cp .gitignore a', meanwhile('copied'));
+  expect(await filesOf()).toMatchObject({ paths: ['a'], destroyed: 1 });
+  await run('undo --yes');
+  expect([machine.read('a'), machine.read('b')]).toEqual(['mine', 'copied']);
+  for (const command of ['cp --backup .gitignore a', 'cp .gitignore a && ./tidy', 'cp $X a']) {
+    await call(command, meanwhile(command));
+    expect((await filesOf()).paths, command).toEqual(['a', 'b']);
+  }
+});
 
 describe('doorward undo', () => {
   it('lists, asks, takes back one call at a time, and tells the server', async () => {
