@@ -35,12 +35,17 @@ const shared = {
 const leaveLazyImports = (entryPoints) => ({
   name: 'leave-lazy-imports',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+    bundler.onResolve({ filter: /^(\.|@\/)/ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import') return undefined;
+      if (path === './look') return { path: 'look', namespace: 'required' };
       const name = `hook-${basename(path)}`;
-      entryPoints[name] = resolve(resolveDir, `${path}.ts`);
+      entryPoints[name] = resolve(resolveDir, `${path.replace(/^@\//, root)}.ts`);
       return { path: `./${name}.js`, external: true };
     });
+    // Every changing call needs the survey, which loads in half the time as one file and without the ES loader.
+    bundler.onLoad({ filter: /./, namespace: 'required' }, () => ({
+      contents: "module.exports = require('./look.cjs');",
+    }));
   },
 });
 
@@ -55,13 +60,16 @@ async function publish(files) {
   for (const name of await readdir(outdir)) if (!current.has(name)) await rm(join(outdir, name));
 }
 
-/** Bundles the command line into `dist/cli`: `hook.cjs` for the hooks, `main.js` and its chunks for the rest. */
+/** Bundles the command line into `dist/cli`: `hook.cjs` and `look.cjs` for the hooks, `main.js` and its chunks for the rest. */
 export async function buildCli() {
   const entryPoints = { main: 'lib/cli/main.ts' };
   const hook = await build({
     ...shared,
-    entryPoints: { hook: 'lib/cli/hook/index.ts' },
+    entryPoints: { hook: 'lib/cli/hook/index.ts', look: 'lib/cli/hook/look.ts' },
+    external: [...OPTIONAL_PACKAGES, './look.cjs'],
     format: 'cjs',
+    minifyWhitespace: true,
+    lineLimit: 500,
     outExtension: { '.js': '.cjs' },
     plugins: [leaveLazyImports(entryPoints)],
   });
@@ -75,7 +83,7 @@ export async function buildCli() {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
   });
-  await publish([...commands.outputFiles.toReversed(), ...hook.outputFiles]);
+  await publish([...commands.outputFiles.toReversed(), ...hook.outputFiles.toReversed()]);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildCli();
