@@ -1,4 +1,5 @@
 import { type SQL, sql } from 'drizzle-orm';
+import { makePgArray, PgDialect } from 'drizzle-orm/pg-core';
 import { driver, type Tx } from './driver';
 import { APP_ROLE } from './schema/columns';
 
@@ -10,9 +11,13 @@ function asAppRole<T>(tenantId: string, userId: string, work: (tx: Tx) => Promis
     const idleLimit = driver().embedded
       ? ''
       : ", set_config('idle_in_transaction_session_timeout', '60s', true)";
-    await tx.execute(sql`select set_config('role', ${APP_ROLE}, true),
-      set_config('doorward.tenant_id', ${tenantId}, true), set_config('doorward.user_id', ${userId}, true)
-      ${sql.raw(idleLimit)}`);
+    // A plan that was kept from when a table was small would read all of it.
+    await preparedRows(
+      tx,
+      sql`select set_config('role', ${APP_ROLE}, true),
+      set_config('doorward.tenant_id', ${tenantId}, true), set_config('doorward.user_id', ${userId}, true),
+      set_config('plan_cache_mode', 'force_custom_plan', true) ${sql.raw(idleLimit)}`,
+    );
     return work(tx);
   });
 }
@@ -32,11 +37,25 @@ export async function includeUser(tx: Tx, userId: string): Promise<void> {
   await tx.execute(sql`select set_config('doorward.user_id', ${userId}, true)`);
 }
 
-/** Runs raw SQL. The two drivers wrap rows differently; cast counts with `::int`, as they differ there too. */
-export async function rowsOf<T>(tx: Tx, query: SQL): Promise<T[]> {
-  const result = (await tx.execute(query)) as T[] | { rows: T[] };
+function rowsIn<T>(reply: unknown): T[] {
+  const result = reply as T[] | { rows: T[] };
   return Array.isArray(result) ? result : result.rows;
 }
+
+/** Runs raw SQL. The two drivers wrap rows differently; cast counts with `::int`, as they differ there too. */
+export const rowsOf = async <T>(tx: Tx, query: SQL) => rowsIn<T>(await tx.execute(query));
+
+const dialect = new PgDialect();
+
+/** `rowsOf` in one round trip instead of two. Each connection keeps the statement, so its text must not vary much. */
+export async function preparedRows<T>(tx: Tx, query: SQL): Promise<T[]> {
+  const statement = tx._.session.prepareQuery(dialect.sqlToQuery(query), undefined, 'kept', false);
+  return rowsIn<T>(await statement.execute());
+}
+
+/** A list as one parameter, for `= any(…)`. */
+export const arrayOf = (values: string[], type: 'text' | 'uuid' = 'text'): SQL =>
+  sql`${makePgArray(values)}::text::${sql.raw(type)}[]`;
 
 type DefinerFunction =
   | 'find_connection'

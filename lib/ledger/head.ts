@@ -15,7 +15,7 @@ export const rememberHead = (receipt: Receipt) => ownHeads.set(receipt.tenant_id
 /** Refuses a head that our key did not sign: the server must never sign on top of a rewritten chain. */
 export async function readHead(tx: Tx, tenantId: string, { lock = false } = {}) {
   const query = tx.select().from(tenants).where(eq(tenants.id, tenantId));
-  const [tenant] = await (lock ? query.for('no key update') : query);
+  const [tenant] = await (lock ? query.for('no key update') : query).prepare('head').execute();
   if (!tenant) throw notFound('tenant');
   const key = signingKey(tenantId, tenant.signing_generation);
   const receipt: Receipt = {

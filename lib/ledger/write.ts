@@ -16,7 +16,7 @@ import { bulkInsert } from '@/lib/db/bulk';
 import { driver } from '@/lib/db/driver';
 import { CHANNEL, type ChangeEvent, notificationsFor } from '@/lib/db/events';
 import { ledgerEntries, ledgerPayloads } from '@/lib/db/schema/ledger';
-import type { Tx } from '@/lib/db/transaction';
+import { preparedRows, type Tx } from '@/lib/db/transaction';
 import { readHead, rememberHead, type TenantRow } from './head';
 import { signHead, signingKey, signWith } from './signing';
 
@@ -142,8 +142,11 @@ export class Write {
     if (steps.length > 0 || news.length > 0) {
       const named = steps.map((step, index) => sql`${sql.raw(`step${index}`)} as (${step})`);
       const prefix = steps.length > 0 ? sql`with ${sql.join(named, sql`, `)}` : sql``;
-      await this.tx.execute(sql`${prefix}
-        select pg_notify(${CHANNEL}, payload) from json_array_elements_text(${JSON.stringify(news)}::text::json) payload`);
+      await preparedRows(
+        this.tx,
+        sql`${prefix}
+        select pg_notify(${CHANNEL}, payload) from json_array_elements_text(${JSON.stringify(news)}::text::json) payload`,
+      );
     }
     return this.signed;
   }

@@ -1,7 +1,6 @@
 import { inArray, sql } from 'drizzle-orm';
 import { idempotencyKeys, isJoinable, type RequestRow, requests } from '@/lib/db/schema/requests';
-import { agentSessions } from '@/lib/db/schema/runs';
-import { rowsOf } from '@/lib/db/transaction';
+import { arrayOf, preparedRows } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import type { Case } from '../kinds/handler';
 import { KnownSessions, keysOf } from '../sessions/facts';
@@ -26,26 +25,26 @@ const distinct = (values: (string | null | undefined)[]) => [
 /** Most batches have no precedent, so one narrow statement finds that out. */
 async function probe({ tx, now }: Write, arrivals: Keyed[]) {
   const among = (field: keyof Attempt) => distinct(arrivals.map(({ attempt }) => attempt[field]));
-  const digests = among('digest');
+  const digests = arrayOf(among('digest'));
   const keyHashes = distinct(arrivals.map(({ keyHash }) => keyHash));
   const sessionKeys = distinct(
     arrivals.flatMap(({ attempt, subject }) =>
       keysOf(stretchOf({ ...attempt, parent_id: subject.proposal.parent_id ?? null })),
     ),
   );
-  const [found] = await rowsOf<Record<'ids' | 'keys' | 'sessions', string | null>>(
+  const [found] = await preparedRows<Record<'ids' | 'keys' | 'sessions', string | null>>(
     tx,
     // By agent and session too, because a whole fleet may be waiting on the same command.
     sql`select
       (select json_agg(id) from requests
-        where ${isJoinable} and (digest in ${digests} or original_digest in ${digests})
-          and agent_id in ${among('agent_id')}
-          and (session_id is null or ${inArray(requests.session_id, among('session_id'))})
+        where ${isJoinable} and (digest = any(${digests}) or original_digest = any(${digests}))
+          and agent_id = any(${arrayOf(among('agent_id'), 'uuid')})
+          and (session_id is null or session_id = any(${arrayOf(among('session_id'))}))
           and (expires_at > ${now.toISOString()} or (status = 'returned' and decided_at is null)))::text as ids,
       (select json_agg(idempotency_keys) from idempotency_keys
-        where ${inArray(idempotencyKeys.key_hash, keyHashes)})::text as keys,
+        where key_hash = any(${arrayOf(keyHashes)}))::text as keys,
       (select json_agg(json_build_array(session_key, read, refused)) from agent_sessions
-        where ${inArray(agentSessions.session_key, sessionKeys)})::text as sessions`,
+        where session_key = any(${arrayOf(sessionKeys)}))::text as sessions`,
   );
   return {
     ids: JSON.parse(found?.ids ?? '[]') as string[],
