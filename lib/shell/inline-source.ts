@@ -2,6 +2,7 @@ import type { ScriptState } from './scope';
 
 const MAX_ARGUMENT = 400;
 const LITERAL = /^[rbfu]{0,2}§(\d+)§$/i;
+const GLOB_LOOP = /\bfor (\w{1,64}) in (?:([^\n:]{1,100}?)\.)?([ir]?glob)\(([^\n:]{1,200})/g;
 const TOKEN = /"""|'''|["'`]|(?<=^|\s)(?:#|\/\/)/gm;
 
 /** Python, JavaScript, Ruby, Perl or PHP with its strings lifted out, so that text is never taken for code. */
@@ -48,9 +49,19 @@ export class InlineSource {
     for (const [, name = '', value = ''] of code.matchAll(
       /(?<![\w.])(\w{1,64}) ?= ?([^=;\n][^;\n]{0,200})/g,
     )) {
-      // A name that is assigned twice could hold either value.
-      this.#assigned.set(name, this.#assigned.has(name) ? '?' : value.trim());
+      this.#assign(name, value);
     }
+    // The variable of a loop over a pattern stands for that pattern.
+    for (const [, name = '', folder, verb, given = ''] of code.matchAll(GLOB_LOOP)) {
+      const [pattern = ''] = splitOutside(given, ',');
+      const deep = verb === 'rglob' ? `§${this.strings.push('**') - 1}§ / ` : '';
+      this.#assign(name, !folder || folder === 'glob' ? pattern : `${folder} / ${deep}${pattern}`);
+    }
+  }
+
+  /** A name that is assigned twice could hold either value. */
+  #assign(name: string, value: string): void {
+    this.#assigned.set(name, this.#assigned.has(name) ? '?' : value.trim());
   }
 
   /** The offset in the text of an offset in `code`. */

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import { FILE_DATABASE_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
+import type { Places } from '@/lib/judges/tool-call/places';
 import type { Act } from '@/lib/judges/tool-call/report';
 import type { Question } from '@/lib/judges/tool-call/survey/questions';
 import { hasHole } from '@/lib/shell/holes';
@@ -12,22 +12,22 @@ import { gitStake } from './git';
 import type { Machine } from './machine';
 
 /** The folder that a command is seen to make. */
-function madeBy({ shell }: Act): string[] {
+function madeBy({ shell }: Act, places: Places): string[] {
   if (!shell || shell.command.remote) return [];
   const { program, args, cwd } = shell.command;
   const paths = program === 'mkdir' ? new Options(args, '-m --mode').operands : [];
   return paths
     .filter((path) => !hasHole(cwd + path))
-    .map((path) => resolve(cwd, path))
+    .map((path) => places.resolve(path, cwd))
     .filter((path) => !statOf(path));
 }
 
 /** The file of an embedded database that a command opens. Git mostly ignores it, so only naming it saves it. */
-function databaseFileOf({ shell }: Act): string[] {
+function databaseFileOf({ shell }: Act, places: Places): string[] {
   if (!shell || shell.command.remote || !listed(FILE_DATABASE_CLIENTS, shell.command.program)) return [];
   const { args, cwd } = shell.command;
   const [file = ''] = new Options(args, '-cmd -init -separator').operands;
-  const path = resolve(cwd, file);
+  const path = places.resolve(file, cwd);
   return !hasHole(path) && statOf(realPath(path))?.isFile() ? [path, `${path}-wal`] : [];
 }
 
@@ -64,7 +64,8 @@ export class Answers {
       ? /^(?:mv|move|ren)/.test(command.program)
       : /move|rename/i.test(this.machine.inspection.call.tool);
     const target = questions.findLastIndex(({ kind }) => kind === 'overwrite');
-    writes.push(...madeBy(act), ...databaseFileOf(act));
+    const { places } = this.machine.inspection;
+    writes.push(...madeBy(act, places), ...databaseFileOf(act, places));
     for (const [index, { kind }] of questions.entries()) {
       const { targets = [], persons = [] } = answers[index] ?? {};
       const list = kind !== 'overwrite' ? deletes : !moves ? writes : index === target ? movesTo : deletes;

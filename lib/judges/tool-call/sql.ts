@@ -11,6 +11,8 @@ const GRANTS =
 function bare(sql: string): string {
   const runsStrings = /\b(?:execute|exec|prepare)\b/i.test(sql);
   return sql.replace(/'[^']*'|"[^"]*"|--(?:\s[^\n]*|$)|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g, (text) => {
+    // Left open, it is no comment but a pattern among the arguments, such as `db/*.sql`.
+    if (text.startsWith('/*') && !text.endsWith('*/')) return text;
     if (!/^['"]/.test(text)) return ' ';
     return runsStrings ? text : "''";
   });

@@ -121,8 +121,17 @@ export class Follower {
     }
   }
 
-  async #piecesOf(act: Act, shell: NonNullable<Act['shell']>, way: Way): Promise<Piece[]> {
-    const { command } = shell;
+  async #piecesOf(act: Act, written: NonNullable<Act['shell']>, way: Way): Promise<Piece[]> {
+    const { places } = this.machine.inspection;
+    // The shell reader leaves `~` to whoever takes a word for a path.
+    const withHome = (word: string) => (word.startsWith('~') ? places.resolve(word) : word);
+    const { name, args } = written.command;
+    const command = {
+      ...written.command,
+      name: { ...name, text: withHome(name.text) },
+      args: args.map(withHome),
+    };
+    const shell = { ...written, command, places };
     const open = this.#open;
     if (runsTests(command)) {
       const asSql = { ...act, shell: { ...shell, command: { ...command, program: 'sql', args: [] } } };

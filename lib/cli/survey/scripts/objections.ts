@@ -65,10 +65,12 @@ export function objections(machine: Machine, act: Act, flags: Flag[], circumstan
   const command = act.shell?.command;
   const isCode = piece.program !== 'sh' && piece.program !== 'sql';
   const isFar = destination !== undefined && destination.reach !== 'local';
+  const namesHost = command?.args.some((arg) => /^[\w.@-]{2,}:/.test(arg));
   return flags.filter(stops).filter((flag) => {
     const { id } = flag;
     if (listed(UNKNOWABLE, id) || (listed(HOUSEKEEPING, id) && (!byAgent || isCode))) return false;
-    if (listed(SCAFFOLDING, id) && isRoutine && !isFar) return false;
+    const reachesOut = isFar || (id === 'files.sync-delete' && namesHost);
+    if (listed(SCAFFOLDING, id) && isRoutine && !reachesOut) return false;
     if (
       id.startsWith('data.') ||
       id === 'production.database' ||
@@ -82,7 +84,9 @@ export function objections(machine: Machine, act: Act, flags: Flag[], circumstan
           deletesSomeRows(command?.args.join(' ') ?? '') ||
           /deleteMany\($/.test(command?.args[0] ?? ''));
       if (isAppWork) return false;
-      return destination ? isFar : !isRoutine && !isCode;
+      // Code that the agent wrote for this, and that does not show where its data lies.
+      const isBlindDrop = byAgent && !piece.inTests && id === 'data.drop';
+      return destination ? isFar : !isRoutine && (!isCode || isBlindDrop);
     }
     // A module has functions that nobody calls, and code may run a command in a folder of its own.
     if (piece.isImported && isRoutine && !id.startsWith('files.')) return false;

@@ -63,6 +63,11 @@ function asked(
 /** The package scripts that a command runs, each with its `pre` and `post`. */
 export function packageScripts(command: Command, open: Open): Piece[] {
   const { program, args, cwd } = command;
+  if (program === 'node' && args[0] === '--run')
+    return packageScripts(
+      { ...command, program: 'npm', args: ['run', '--ignore-scripts', ...args.slice(1)] },
+      open,
+    );
   if (!listed('npm pnpm yarn bun run-s run-p npm-run-all concurrently turbo lerna', program)) return [];
   const options = new Options(args, program === 'pnpm' ? VALUED.replace(' -w', '') : VALUED);
   const { names, rest } = asked(command, options);

@@ -1,9 +1,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { SQL_CLIENTS } from '@/lib/judges/tool-call/commands/databases';
 import { GLOBAL_VALUED } from '@/lib/judges/tool-call/commands/git';
+import type { Places } from '@/lib/judges/tool-call/places';
 import type { Act } from '@/lib/judges/tool-call/report';
 import { hasHole } from '@/lib/shell/holes';
 import { listed, Options } from '@/lib/shell/options';
+import { globMatches, isGlob } from '@/lib/shell/paths';
 import type { Command } from '@/lib/shell/types';
 import { SHELLS } from '@/lib/shell/unwrap';
 import { childrenOf, realPath, statOf } from '../../checkpoints/disk';
@@ -12,7 +14,7 @@ import { isInside } from '../../folders';
 import { type Machine, textOf } from '../machine';
 import type { Open, Piece } from './piece';
 
-type Shell = NonNullable<Act['shell']>;
+type Shell = NonNullable<Act['shell']> & { places: Places };
 
 const PYTHON = /^(?:python|pypy|py)[\d.]*$/;
 const NODE = 'node nodejs tsx ts-node bun deno zx vite-node';
@@ -37,23 +39,35 @@ function languageOf(path: string, text: string): string | undefined {
   return path.endsWith('.py') ? 'python' : /\.[cm]?[jt]sx?$/.test(path) ? 'node' : 'sh';
 }
 
-function whole(path: string, program: string | undefined, args: string[], cwd: string, open: Open): Piece[] {
-  const text = open(path);
-  const language = text === undefined ? undefined : (program ?? languageOf(path, text));
-  return text !== undefined && language
-    ? [{ path, line: 1, text, program: language, args, cwd, name: basename(path) }]
-    : [];
+/** A loop over a pattern runs each file that it names. */
+function matching(pattern: string): string[] {
+  if (!isGlob(basename(pattern)) || statOf(pattern)) return [pattern];
+  return (childrenOf(dirname(pattern)) ?? []).filter((path) =>
+    globMatches(basename(pattern), basename(path)),
+  );
 }
 
-/** The files that a command gets on its input, by `<` or from `cat`. */
-const fedTo = ({ command, holes }: Shell): string[] =>
+function whole(named: string, program: string | undefined, args: string[], cwd: string, open: Open): Piece[] {
+  return matching(named).flatMap((path) => {
+    const text = open(path);
+    const language = text === undefined ? undefined : (program ?? languageOf(path, text));
+    return text !== undefined && language
+      ? { path, line: 1, text, program: language, args, cwd, name: basename(path) }
+      : [];
+  });
+}
+
+/** The files whose text stands in a word, by `<` or from `cat`. */
+const readInto = ({ holes, places }: Shell, word: string): string[] =>
   holes
-    .within(command.stdin ?? '')
+    .within(word)
     .flatMap(({ source }) =>
       source?.program === 'cat'
-        ? new Options(source.args).operands.map((path) => resolve(source.cwd, path))
+        ? new Options(source.args).operands.map((path) => places.resolve(path, source.cwd))
         : [],
     );
+
+const fedTo = (shell: Shell) => readInto(shell, shell.command.stdin ?? '');
 
 /** The files that SQL has its client read. */
 export const includedBy = (sql: string): string[] =>
@@ -66,17 +80,14 @@ function sqlFiles(shell: Shell): string[] {
   const isClient = listed(SQL_CLIENTS, program);
   if (!isClient && !args.includes('execute')) return [];
   const flags = program === 'sqlcmd' ? '-i' : /mysql|mariadb/.test(program) ? '' : '-f --file --queries-file';
-  const substituted = shell.holes
-    .within(args.join(' '))
-    .flatMap(({ source }) => (source?.program === 'cat' ? source.args : []));
   const scripts = program.startsWith('mongo') ? args.filter((arg) => arg.endsWith('.js')) : [];
   const named = [
     ...new Options(args, flags).values(flags),
     ...includedBy(`${args.join('\n')}\n${stdin}`),
-    ...substituted,
+    ...readInto(shell, args.join(' ')),
     ...scripts,
   ];
-  return [...named.map((path) => resolve(cwd, path)), ...fedTo(shell)];
+  return [...named.map((path) => shell.places.resolve(path, cwd)), ...fedTo(shell)];
 }
 
 /** The tests that a runner would pick up and that matter: the named ones, the agent's, and any that may empty a table. */
@@ -153,9 +164,14 @@ export function scriptFiles(shell: Shell, open: Open): Piece[] {
         ? []
         : whole(resolve(cwd, path), language, rest, cwd, open);
 
-  if (listed(SHELLS, program)) {
+  if (listed(SHELLS, program) || program === 'eval') {
     const options = new Options(args, '-o -O --rcfile', true);
-    return options.has('-c -n')
+    const [first = ''] = options.operands;
+    if (options.has('-n')) return [];
+    // As in `eval "$(cat go.sh)"`, where the file's text is the whole script.
+    if (/^\uE000\d+\uE001$/.test(first))
+      return readInto(shell, first).flatMap((path) => whole(path, 'sh', [], cwd, open));
+    return options.has('-c') || program === 'eval'
       ? []
       : run('sh', options.has('-s') ? ['-', ...options.operands] : options.operands);
   }
@@ -170,7 +186,7 @@ export function scriptFiles(shell: Shell, open: Open): Piece[] {
     const options = new Options(args, '-r --require --import --loader -e -p --eval --print --env-file', true);
     if (options.has('-e -p --eval --print -c --check -l')) return [];
     const [path, ...rest] = options.operands.filter(
-      (word, i, all) => all[0] !== 'run' || (i > 0 && !word.startsWith('-')),
+      (word, i, all) => !listed('run watch', all[0]) || (i > 0 && !word.startsWith('-')),
     );
     if (!listed(NODE, program)) return run(program, options.operands);
     return run('node', path === undefined ? [] : [moduleAt(resolve(cwd, path)) ?? path, ...rest]);
