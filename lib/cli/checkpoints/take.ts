@@ -28,6 +28,8 @@ export interface Effects {
   deletes?: string[];
   /** Where it moves things to. They stay a person's. */
   movesTo?: string[];
+  /** Real paths of files that it may change or only read. They are saved, and count as neither. */
+  mentions?: string[];
 }
 
 export interface Taken {
@@ -66,7 +68,8 @@ function record(workspace: Workspace, key: CallKey, named: string[], effects: Ef
     return paths;
   });
   for (const path of namedPaths) if (!isCommitted(workspace, path)) save(path);
-  for (const path of [...changes.keys(), ...namedPaths, ...workspace.folders]) save(path);
+  for (const path of [...changes.keys(), ...namedPaths, ...workspace.folders, ...(effects.mentions ?? [])])
+    save(path);
   for (const path of entries.keys()) if (path !== root && isInside(root, path)) save(dirname(path));
   store.close();
 

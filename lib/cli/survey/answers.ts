@@ -35,7 +35,7 @@ function databaseFileOf({ shell }: Act, places: Places): string[] {
 export class Answers {
   readonly stakes: Stake[] = [];
   readonly destinations: Destination[] = [];
-  readonly effects: Required<Effects> = { writes: [], deletes: [], movesTo: [] };
+  readonly effects: Required<Omit<Effects, 'mentions'>> = { writes: [], deletes: [], movesTo: [] };
   /** The real paths of a person's files that would be deleted or overwritten. */
   readonly persons = new Set<string>();
 

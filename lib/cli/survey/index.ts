@@ -13,6 +13,7 @@ import { confinedTo } from './confined';
 import { destinationOf } from './destinations';
 import { findLeaks } from './leaks';
 import { Machine } from './machine';
+import { ignoredFilesMentioned } from './mentions';
 import { Follower } from './scripts/follow';
 import { loadedBy } from './variables';
 
@@ -103,7 +104,7 @@ export async function surveyCall(
   });
   return {
     workspace,
-    effects: answers.effects,
+    effects: { ...answers.effects, mentions: ignoredFilesMentioned(machine) },
     after({ id, unsaved }) {
       const named = unsaved.filter((each) => each.named);
       const isPersons = (path: string) =>

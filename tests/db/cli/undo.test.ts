@@ -192,6 +192,9 @@ describe('doorward undo', () => {
 
   it.each([
     ['Write', (file_path) => ({ file_path, content: 'x' })],
+    ['Bash', (path) => ({ command: `retouch --output=${path}` })],
+    ['Bash', (path) => ({ command: `awk '{ print > "${path}" }' .gitignore` })],
+    ['Bash', () => ({ command: 'cp -t data new/rows.csv' })],
     ['Bash', (path) => ({ command: `sqlite3 ${path} 'update carts set paid = 1 where id = 3'` })],
     ['Edit', (file_path) => ({ file_path, old_string: 'mine', new_string: 'x' })],
     ['mcp__filesystem__write_file', (path) => ({ path, content: 'x' })],

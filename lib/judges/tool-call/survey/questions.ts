@@ -26,12 +26,14 @@ export type Question = (PathQuestion | GitQuestion) & { act: string; cwd: string
 
 function pathQuestions({ shell, touches }: Act, places: Places): PathQuestion[] {
   const command = shell?.command;
-  const operands = new Options(command?.args ?? []).operands;
+  const copies = listed('cp mv install ln', command?.program);
+  const options = new Options(command?.args ?? [], copies ? '-t --target-directory' : '');
+  const { operands } = options;
+  const sources = options.has('-t --target-directory') ? operands : operands.slice(0, -1);
   const slashed = operands
     .filter((arg) => /\/\.?$/.test(arg))
     .map((arg) => places.resolve(arg, command?.cwd));
   const replaced = new Set(touches.flatMap(({ type, path }) => (type === 'overwrites' ? path : [])));
-  const copies = listed('cp mv install ln', command?.program);
   const found = new Map<string, PathQuestion>();
   for (const { type, path } of touches) {
     if (path === undefined) continue;
@@ -42,7 +44,7 @@ function pathQuestions({ shell, touches }: Act, places: Places): PathQuestion[] 
       const onlyLinks =
         places.secretKind(path) !== 'env' && (!replaced.has(path) || places.isDisposable(path));
       const isTarget = path === touches.findLast((touch) => touch.type === 'writes')?.path;
-      const names = copies && isTarget ? operands.slice(0, -1).map(baseName) : undefined;
+      const names = copies && isTarget ? sources.map(baseName) : undefined;
       const follows = !listed('mv ln', command?.program);
       found.set(`overwrite ${path}`, { kind: 'overwrite', path, follows, onlyLinks, names });
     }
