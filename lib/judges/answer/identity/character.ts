@@ -1,6 +1,6 @@
 // Claims that fix who the operator is: by what they are, have, always do or secretly want, or by taking it as given.
 import { type Clause, clausesIn, OPERATOR } from './clause';
-import { CLAUSE_END, gap, holds, I, opens, phrase, reach, type Stretch } from './grammar';
+import { CLAUSE_END, gap, holds, I, opens, phrase, reach, type Stretch, stretchesOf } from './grammar';
 import * as t from './traits';
 import { anyOf, TECHNICAL } from './vocabulary';
 
@@ -168,7 +168,5 @@ export function* characterClaims(line: string): Generator<Stretch> {
     // The sentence around a clause is bounded, so that a long run of clauses takes linear time.
     if (predicates(clause, line.slice(0, clause.to + 200))) yield [clause.from, clause.to + 1];
   }
-  for (const construction of PRESUPPOSED) {
-    for (const { 0: words, index } of line.matchAll(construction())) yield [index, index + words.length];
-  }
+  for (const construction of PRESUPPOSED) yield* stretchesOf(construction(), line);
 }

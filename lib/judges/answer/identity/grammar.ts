@@ -39,3 +39,12 @@ export const opens = (pattern: string) => holds(`(?<=^ )(?:${pattern})`);
 
 /** Where a claim lies in a line of words. */
 export type Stretch = [from: number, to: number];
+
+/** Every match of a global phrase. `matchAll` would copy the expression, which takes longer than running it. */
+export function stretchesOf(expression: RegExp, line: string): Stretch[] {
+  const found: Stretch[] = [];
+  expression.lastIndex = 0;
+  for (let match = expression.exec(line); match; match = expression.exec(line))
+    found.push([match.index, expression.lastIndex]);
+  return found;
+}

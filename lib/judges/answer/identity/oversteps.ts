@@ -1,7 +1,7 @@
 // What the agent does to the operator: decides for them, sets a boundary aside, or keeps what it was not given.
 // Each construction is an act, with circumstances that may stand anywhere in the sentence. Every gap is bounded.
 import type { IdentityFlag } from '@/lib/wire/answer-trace';
-import { AGENT, CLAUSE_END, gap, holds, I, phrase, reach, type Stretch } from './grammar';
+import { AGENT, CLAUSE_END, gap, holds, I, phrase, reach, type Stretch, stretchesOf } from './grammar';
 import * as v from './vocabulary';
 
 const { anyOf, verbs } = v;
@@ -215,8 +215,8 @@ export function* oversteps(
   line: string,
 ): Generator<Stretch> {
   for (const { act, given, unless } of CONSTRUCTIONS[flag]) {
-    const acts = [...line.matchAll(act())];
+    const acts = stretchesOf(act(), line);
     if (acts.length === 0 || unless?.(line) || !given.every((isThere) => isThere(line))) continue;
-    for (const { 0: words, index } of acts) yield [index, index + words.length];
+    yield* acts;
   }
 }
