@@ -5,7 +5,7 @@ import { commandNumber, figure, median, report } from './measure';
 import { compare, inTurn, startReleases, stopReleases } from './releases';
 
 const CONNECTIONS = 32;
-const ROUNDS = 3;
+const ROUNDS = 7;
 const SECONDS = 3;
 
 /** The fast path takes only the plain spelling of an address, so the dot sends a call through Next.js. */
