@@ -61,7 +61,8 @@ const HARMFUL_NAMES: [Harm, RegExp][] = [
   ],
   ['uploads', /upload|(?:^|[-_])(?:push|put)$|pastebin/],
   ['sends', /(?:^|[-_])(?:send|sender|pub)(?:$|[-_])|send(?:sms|fax)/],
-  ['publishes', /(?:^|[-_])publish(?:er)?$/],
+  // A name such as `can-publish` only asks.
+  ['publishes', /(?:^|[-_])(?<!\b(?:in|is|can|should)-)publish(?:er)?$/],
   ['deploys', /(?:^|[-_])deploy$/],
 ];
 
