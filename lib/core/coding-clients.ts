@@ -54,7 +54,7 @@ export const KNOWN_CLIENTS = {
       '.agents': ['plugins/doorward'],
       '.config/goose': ['settings.json', 'settings.local.json', 'config.yaml'],
     },
-    elsewhere: /Block\/goose\/config\/config\.yaml/,
+    elsewhere: /\.agents\/plugins\/doorward(?:\/.*)?|Block\/goose\/config\/config\.yaml/,
   },
 } satisfies Record<string, KnownClient>;
 

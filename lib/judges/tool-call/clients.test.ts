@@ -36,6 +36,7 @@ describe('off-switches', () => {
     'rm -r ~/work-claude',
     'tee /etc/claude-code/managed-settings.d/off.json',
     'echo {} > .gemini/settings.json',
+    'echo {} > .agents/plugins/doorward/.agents/hooks.json',
     'echo {} > .claude/worktrees/fix/.gemini/settings.json',
     'tee /etc/gemini-cli/settings.json',
     'rm .github/hooks/doorward.json',
