@@ -166,3 +166,7 @@ export function tighten(policy: Policy, document: unknown): Tightened | undefine
   if (key.length <= LONGEST_CACHED) cache.set(policy, known.set(key, tightened));
   return tightened;
 }
+
+/** What the built-in rules read, once a local policy has tightened the tenant's. */
+export const guardSettingsUnder = (policy: Policy, document: unknown) =>
+  guardSettingsOf(tighten(policy, document)?.policy ?? policy);

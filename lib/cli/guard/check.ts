@@ -3,9 +3,8 @@ import { valueAt } from '@/lib/core/json';
 import type { Decision } from '@/lib/core/vocabulary';
 import { evaluate, freshContext, judgeAlone, prepare } from '@/lib/engine';
 import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
-import { guardSettingsOf } from '@/lib/policy/built-in';
 import type { Policy } from '@/lib/policy/document';
-import { tighten } from '@/lib/policy/local';
+import { guardSettingsUnder } from '@/lib/policy/local';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
 import { parseCommand } from '../args';
 import { UsageError } from '../errors';
@@ -56,7 +55,7 @@ function explain(call: ToolCall, policy: Policy): void {
 /** As the hook would send it, for an agent that has written nothing yet. The checkpoint is taken to succeed. */
 async function withSurvey(call: ToolCall, policy: Policy): Promise<ToolCall> {
   if (isPlainlyReadOnly(call)) return call;
-  const settings = guardSettingsOf(tighten(policy, call.context?.local_policy)?.policy ?? policy);
+  const settings = guardSettingsUnder(policy, call.context?.local_policy);
   const surveyed = await surveyCall(call, settings, process.env, 'check');
   const survey = surveyed?.after({ id: 'check', files: 0, bytes: 0, unsaved: [] });
   return survey ? { ...call, context: { ...call.context, survey } } : call;

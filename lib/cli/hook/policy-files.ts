@@ -2,9 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@/lib/core/errors';
 import { describeFileIssue, type LocalFile, readLocalPolicy } from '@/lib/engine/policy-files/local';
-import { guardSettingsOf } from '@/lib/policy/built-in';
 import { DEFAULT_POLICY, policySchema } from '@/lib/policy/document';
-import { type LocalPolicy, tighten } from '@/lib/policy/local';
+import { guardSettingsUnder, type LocalPolicy } from '@/lib/policy/local';
 import { readIfPresent, remember } from '../files';
 import type { Env } from '../folders';
 import type { LocalPolicyState, PolicyFile } from './local-policy';
@@ -48,9 +47,8 @@ export function loadPolicyFiles(env: Env, found: PolicyFile[], cached?: CachedPo
   });
 
   const { local_policy, settings, warnings } = readLocalPolicy(files, above);
-  const tenants = above.policy ?? DEFAULT_POLICY;
   return {
-    guard: guardSettingsOf(tighten(tenants, local_policy)?.policy ?? tenants),
+    guard: guardSettingsUnder(above.policy ?? DEFAULT_POLICY, local_policy),
     policy: local_policy as LocalPolicy | undefined,
     settings,
     faults,

@@ -5,7 +5,7 @@ import { migratesTestData } from '../commands/databases';
 import { judgeDelete, judgeWrite } from '../file-access';
 import type { Inspection } from '../inspection';
 import { type Act, brief, type Flag, type Site } from '../report';
-import { destinationKind, questionsOf } from './questions';
+import { destinationKind, type Question, questionsOf } from './questions';
 import { leakSentence, personsShare, stakeSentence, stepSentence } from './sentences';
 
 export const stops = ({ id }: Pick<Flag, 'id'>): boolean => ruleById(id).balanced !== 'ALLOW';
@@ -13,6 +13,11 @@ export const stops = ({ id }: Pick<Flag, 'id'>): boolean => ruleById(id).balance
 const WRITES_ROWS =
   /\b(?:insert\s+into|update\s+\S+\s+set|(?:alter|create)\s+(?:table|index|schema|type))\b/i;
 const DOCKER_CHANGES = 'up down run start stop restart kill rm rmi prune create update pause';
+/** Losses that the words may not show: a path that they took for a branch, and a branch that is made anew. */
+const UNSEEN_IN_WORDS: Partial<Record<Question['kind'], Flag['id']>> = {
+  discard: 'git.discard',
+  rewind: 'git.delete-branch',
+};
 
 /** What an act is held for because of where it leads, if its words did not say so already. */
 function flagForPlace(
@@ -67,11 +72,8 @@ export function flagsFromSurvey(
       if (question.kind === 'delete') judgeDelete(site, path, stake.total > 1 || stake.partial === true);
       else judgeWrite(site, path, false);
     }
-    // A path that the words took for a branch.
-    if (question.kind === 'discard' && personsShare(stake) > 0 && !act.flags.some(stops))
-      flag('git.discard', stakeSentence(stake));
-    if (question.kind === 'rewind' && personsShare(stake) > 0 && !act.flags.some(stops))
-      flag('git.delete-branch', stakeSentence(stake));
+    const rule = UNSEEN_IN_WORDS[question.kind];
+    if (rule && personsShare(stake) > 0 && !act.flags.some(stops)) flag(rule, stakeSentence(stake));
   }
   const key = `${index} ${destinationKind(act)}`;
   const destination = survey.destinations?.find((answer) => answer.act === key);
