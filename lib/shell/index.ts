@@ -27,18 +27,20 @@ export interface ScriptFile {
   program: string;
   args: string[];
   env: ReadonlyMap<string, string>;
+  /** The host or container that it is sent to. */
+  remote?: string | undefined;
 }
 
 /** Works out what a file would run. Ranges lie in its text, and branches that its arguments rule out are left out. */
 export function readScriptFile(
-  { path, text, program, args, env }: ScriptFile,
+  { path, text, program, args, env, remote }: ScriptFile,
   surroundings: Required<Surroundings>,
 ): ShellReading {
   const range = { start: 0, end: text.length };
   const reading = readWith(text, surroundings, (scope) => {
     scope.session.files.set(path, text);
     const words = [program, path, ...args].map((word) => ({ text: word, range }));
-    runner.run(words, { range, env, stdin: undefined, redirects: [] }, scope);
+    runner.run(words, { range, env, stdin: undefined, redirects: [] }, { ...scope, remote });
   });
   return { ...reading, commands: reading.commands.slice(1) };
 }

@@ -3,6 +3,15 @@ import type { ScriptState } from './scope';
 const MAX_ARGUMENT = 400;
 const LITERAL = /^[rbfu]{0,2}§(\d+)§$/i;
 const GLOB_LOOP = /\bfor (\w{1,64}) in (?:([^\n:]{1,100}?)\.)?([ir]?glob)\(([^\n:]{1,200})/g;
+/** Loops over all that a folder holds. */
+const FOLDER_LOOPS = [
+  /\bfor (?<name>\w{1,64}) in os\.listdir\(/g,
+  /\bfor (?<name>\w{1,64}) in (?<folder>[^\n:]{1,100}?)\.iterdir\(/g,
+  /\bfor (?<top>\w{1,64}), ?\w{1,64}, ?(?<files>\w{1,64}) in os\.walk\((?=(?<walked>[^\n]{1,200}))(?=[\s\S]{1,400}?\bfor (?<name>\w{1,64}) in \k<files>\b)/g,
+  /\bfor ?\((?:const|let) (?<name>\w{1,64}) of (?:await )?[\w.]{0,20}readdir(?:Sync)?\(/g,
+  /\breaddirSync\([^\n]{1,100}?\)\.forEach\(\(?(?<name>\w{1,64})/g,
+];
+const ARGUMENT = /^(sys\.argv|argv|ARGV|process\.argv)\[(\d)\]$/;
 const TOKEN = /"""|'''|["'`]|(?<=^|\s)(?:#|\/\/)/gm;
 
 /** Python, JavaScript, Ruby, Perl or PHP with its strings lifted out, so that text is never taken for code. */
@@ -19,8 +28,9 @@ export class InlineSource {
   readonly #assigned = new Map<string, string>();
 
   constructor(
-    text: string,
+    readonly text: string,
     private readonly session: ScriptState,
+    private readonly given: string[] = [],
   ) {
     let code = '';
     let at = 0;
@@ -47,16 +57,43 @@ export class InlineSource {
     }
     this.code = code;
     for (const [, name = '', value = ''] of code.matchAll(
-      /(?<![\w.])(\w{1,64}) ?= ?([^=;\n][^;\n]{0,200})/g,
+      /(?<![\w.])(\w{1,64}) ?= ?([^=>;\n][^;\n]{0,200})/g,
     )) {
       this.#assign(name, value);
     }
-    // The variable of a loop over a pattern stands for that pattern.
-    for (const [, name = '', folder, verb, given = ''] of code.matchAll(GLOB_LOOP)) {
+    this.#assignLoops();
+  }
+
+  #literal(text: string): string {
+    return `§${this.strings.push(text) - 1}§`;
+  }
+
+  /** The variable of a loop over a pattern or a folder stands for a pattern. */
+  #assignLoops(): void {
+    for (const [, name = '', folder, verb, given = ''] of this.code.matchAll(GLOB_LOOP)) {
       const [pattern = ''] = splitOutside(given, ',');
-      const deep = verb === 'rglob' ? `§${this.strings.push('**') - 1}§ / ` : '';
+      const deep = verb === 'rglob' ? `${this.#literal('**')} / ` : '';
       this.#assign(name, !folder || folder === 'glob' ? pattern : `${folder} / ${deep}${pattern}`);
     }
+    for (const { groups = {}, index } of FOLDER_LOOPS.flatMap((loop) => [...this.code.matchAll(loop)])) {
+      const { name = '', folder, top, walked = '' } = groups;
+      const pattern = this.#pickedAfter(index);
+      if (top) this.#assign(top, `${splitOutside(walked, ',')[0]} / ${this.#literal('**')}`);
+      if (pattern) this.#assign(name, `${folder ? `${folder} / ` : ''}${this.#literal(pattern)}`);
+    }
+  }
+
+  /** The names that a loop's first condition lets through. Undefined if that cannot be told. */
+  #pickedAfter(index: number): string | undefined {
+    this.session.spend(MAX_ARGUMENT);
+    const body = this.code.slice(index, index + MAX_ARGUMENT).split(/remove|unlink|\brm/, 1)[0] ?? '';
+    const [condition, ...others] = body.match(/\bif\b.*/g) ?? [];
+    if (!condition) return '*';
+    if (others.length > 0 || /\b(?:not|or|and)\b|[!|&]/.test(condition)) return undefined;
+    const [, side, text = ''] = /(start|end|suffix)(?:swith\(| == )(§\d+§)/i.exec(condition) ?? [];
+    const [part] = this.stringsIn(text);
+    if (part) return side === 'start' ? `${part}*` : `*${part}`;
+    return /\bis_?file\(/i.test(condition) ? '*' : undefined;
   }
 
   /** A name that is assigned twice could hold either value. */
@@ -103,6 +140,9 @@ export class InlineSource {
       this.session.spend(value.length);
       return value.replace(text.startsWith('f') ? /\{(\w+)\}/g : /[$#]\{(\w+)\}/g, (_, name) => inner(name));
     }
+    const [, list, position] = ARGUMENT.exec(text) ?? [];
+    const skipped = list === 'ARGV' ? 0 : list === 'process.argv' ? 2 : 1;
+    if (list) return this.given[Number(position) - skipped] ?? unknown();
     const assigned = this.#assigned.get(text);
     if (assigned !== undefined) return inner(assigned);
     for (const [operator, glue] of [
@@ -121,9 +161,8 @@ export class InlineSource {
     if (/\b(?:tmpdir|gettempdir)\(\)$/.test(text)) return surroundings.tmp;
     if (/\b(?:mkdtemp(?:Sync)?|mktmpdir)\(/.test(text)) return `${surroundings.tmp}/tmp.XXXXXX`;
     if (/\b(?:cwd|getcwd)\(\)$/.test(text)) return '.';
-    const call = /^[\w.]*?\b(?:Path|join|resolve|expanduser|expand_path|abspath|realpath|str)\((.*)\)$/.exec(
-      text,
-    );
+    const call =
+      /^(?:[\w.]*?\b(?:Path|join|resolve|expanduser|expand_path|abspath|realpath|str))?\((.*)\)$/.exec(text);
     return call
       ? splitOutside(call[1] ?? '', ',')
           .map(inner)

@@ -1,3 +1,4 @@
+import { libraryActs } from './inline-libraries';
 import { InlineSource, splitOutside } from './inline-source';
 import { listed } from './options';
 import type { ScriptState } from './scope';
@@ -14,27 +15,28 @@ const WRITES =
 const CALL = /(?<![\w$])([A-Za-z_]\w{1,24})(?=\(| ?[(§]| \$| glob)/g;
 const FILE_MODULE = /(?:^|\W)(?:os|fs|fsp|fse|promises|File|FileUtils|Deno)\.$|§\)\.$/;
 const SQL = /^\s*(?:drop|truncate|delete|update|alter)\s/i;
-const EMPTIES_STORE =
-  /\.(?:drop_all|deleteMany|dropDatabase|drop_database|flushall|flushdb)\((?:\{?\}?\))?|\.all\(\)\.delete\(\)/gi;
-/** What object mappers and migration libraries call it. */
-const DROPS_TABLES =
-  /\.sync\(\s*\{[^{}]{0,80}force: ?true[^{}]{0,80}\}\s*\)|\.synchronize\(true\)|\.(?:dropTable(?:IfExists)?|dropAllTables|dropSchema|drop_tables?|drop_collection)\(|\.(?:drop|truncate)\(\)(?<!\bf\w{0,3}\.truncate\(\))|\b(?:dropSchema|truncate): ?true|\.delete_many\(\{\}\)/g;
-const DELETES_IN_CLOUD =
-  /(?<=\.)(?:delete_(?:bucket|objects|table|db_instance|db_cluster|stack|volume|snapshot)|terminate_instances)(?=\()|(?<=new )(?:Delete(?:Bucket|Objects|Table|Stack)|TerminateInstances)(?=Command\()/g;
 
 /** The expression before `.method`, as in `Path('a').unlink()`. */
 function receiverOf(before: string): string {
   return /([\w.]*\([^()]*\)|\w+)\.$/.exec(before)?.[1]?.replace(/^\((.*)\)$/, '$1') ?? '?';
 }
 
-/** What inline code does to files, databases and the shell, as the commands that would do the same. */
-export function inlineActs(code: Word, command: Command, session: ScriptState): Inner[] {
+/**
+ * What inline code does to files, databases and the shell, as the commands that would do the same. `given` are the
+ * arguments of its file.
+ */
+export function inlineActs(
+  code: Word,
+  command: Command,
+  session: ScriptState,
+  given: string[] = [],
+): Inner[] {
   const { text } = code;
   let { range } = code;
   // A line of shell given to the wrong program still shows what was meant.
   if (/^(?:sudo )?rm -/.test(text)) return [{ script: { text, range } }];
   session.spend(text.length);
-  const source = new InlineSource(text, session);
+  const source = new InlineSource(text, session, given);
   const acts: Inner[] = [];
   // In a file, each act is placed on its own line.
   const isFile = session.surroundings.open !== undefined && text === session.source;
@@ -102,19 +104,10 @@ export function inlineActs(code: Word, command: Command, session: ScriptState): 
       if (SQL.test(statement)) imply('sql', statement);
     }
   }
-  for (const { 0: call, index } of source.code.matchAll(EMPTIES_STORE)) {
+  for (const { index, words } of libraryActs(source, command.program.startsWith('py'))) {
     moveToCode(index);
-    imply('sql', call);
+    imply(...words);
   }
-  for (const { 0: call, index } of source.code.matchAll(DROPS_TABLES)) {
-    moveToCode(index);
-    imply('sql', `DROP TABLE, by ${call.replace(/^\.|\($/g, '').replace(/§\d+§/g, '…')}`);
-  }
-  if (/boto3|aws-sdk/.test(text))
-    for (const { 0: call, index } of source.code.matchAll(DELETES_IN_CLOUD)) {
-      moveToCode(index);
-      imply('aws', 'sdk', call);
-    }
   const evaluates = /(?<![\w.])(?:exec|eval)\b ?\(/.test(source.code);
   const piped = command.stdin !== undefined && source.code.includes('stdin');
   if (

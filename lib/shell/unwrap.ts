@@ -48,7 +48,7 @@ function powershell(command: Command, session: ScriptState): Inner[] {
     return [{ script: { text, range: encoded.range }, dialect: 'powershell' }];
   }
   const start = args.findIndex((arg, i) => !arg.startsWith('-') && !/^-(?:ex|ep|w)/i.test(args[i - 1] ?? ''));
-  const fromFile = start < 0 || /^-f/i.test(args[start - 1] ?? '');
+  const fromFile = start < 0 || /^-f/i.test(args[start - 1] ?? '') || /^\/.*\.ps1$/i.test(args[start] ?? '');
   const script = fromFile ? scriptAt(args[start], command, session) : joined(words.slice(start));
   return script ? [{ script, dialect: 'powershell' }] : [];
 }
@@ -80,7 +80,8 @@ function interpreter(command: Command, session: ScriptState): Inner[] {
     return [{ script: wordWith(command, session.holes.add({ label: path, source: command })) }];
   const code = codes.length > 0 ? wordWith(command, codes.join('\n')) : scriptAt(path, command, session);
   if (!code) return [];
-  return isOnlyHoles(code.text) ? [{ script: code }] : inlineActs(code, command, session);
+  const given = codes.length === 0 && path === first ? options.operands.slice(1) : [];
+  return isOnlyHoles(code.text) ? [{ script: code }] : inlineActs(code, command, session, given);
 }
 
 function git(command: Command): Inner[] {
@@ -242,7 +243,8 @@ function launched(command: Command, session: ScriptState): Inner[] | undefined {
   if (/^[\w-]*=/.test(name.text)) return [{ words }];
   const written = name.text.includes('/') ? scriptAt(name.text, command, session) : undefined;
   if (!written) return wrapped(command);
-  if (/^#![^\n]*(?:python|node|ruby|perl)/.test(written.text)) return inlineActs(written, command, session);
+  if (/^#![^\n]*(?:python|node|ruby|perl)/.test(written.text))
+    return inlineActs(written, command, session, args);
   return [{ script: written, params: [name.text, ...args] }];
 }
 

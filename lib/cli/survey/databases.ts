@@ -3,12 +3,15 @@ import { FILE_DATABASE_CLIENTS, SQL_CLIENTS } from '@/lib/judges/tool-call/comma
 import { hasHole } from '@/lib/shell/holes';
 import { listed, Options } from '@/lib/shell/options';
 import type { Command } from '@/lib/shell/types';
+import { frameworkSettings, testSettings, withoutComments } from './frameworks';
 import { type Machine, textOf } from './machine';
 import { gravest, hostIn, isLoopback, type Place, placeNamed } from './reach';
-import type { Value, Variables } from './variables';
+import type { Around, Value, Variables } from './variables';
 
 const ADDRESS =
   /\b(?:jdbc:)?(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|libsql|cockroachdb|clickhouse)(?:\+\w+)?:\/\/[^\s'"`]*/g;
+const HOST =
+  /\bhost["']?\s?[:=]\s?["']([\w.-]+)["']|^ +host: ((?!(?:process|this|config|env)\.)[\w-]+\.[\w.-]+)$/gim;
 const USUAL_VARIABLES =
   'DATABASE_URL DB_URL DATABASE_URI POSTGRES_URL MONGODB_URI MONGO_URL MONGO_URI SQLALCHEMY_DATABASE_URI DB_HOST DATABASE_HOST PGHOST POSTGRES_HOST MYSQL_HOST';
 const NAMED_VARIABLE =
@@ -75,13 +78,21 @@ function clientPlace(
   );
 }
 
-/** The database that a command would use. `code` is the text of the program that it stands for, if any. */
+const addressesIn = (text: string): string[] =>
+  (text.match(ADDRESS) ?? []).filter((address) => !/[{$%]/.test(hostIn(address)));
+
+/** Where SQLite is named too, a condition chooses between them. */
+const hostsIn = (text: string): string[] =>
+  /sqlite/i.test(text) ? [] : [...text.matchAll(HOST)].map(([, quoted, bare = '']) => quoted ?? bare);
+
+/** The database that a command would use. */
 export function databaseOf(
   machine: Machine,
   command: Command,
   variables: Variables,
-  code = '',
+  around: Around,
 ): Place | undefined {
+  const { code = '' } = around;
   const { program, args, cwd } = command;
   if (listed(FILE_DATABASE_CLIENTS, program)) {
     const file = variables.fill(new Options(args).operands[0] ?? ':memory:');
@@ -103,13 +114,9 @@ export function databaseOf(
 
   const tool = [program, ...args.slice(0, 2)].find((word) => Object.hasOwn(SETTINGS, word)) ?? '';
   const settings = (SETTINGS[tool] ?? []).map((file) => textOf(join(cwd, file)) ?? '');
-  const text = [code, ...settings].join('\n').replace(/^\s*(?:#|\/\/).*/gm, '');
-  const written = [...text.matchAll(ADDRESS)].filter(([address]) => !/[{$%]/.test(hostIn(address)));
-  const hosts =
-    /sqlite/i.test(text) || !/\b(?:pg|psycopg2?|mysql2?|pymysql|knex|sequelize)\b/.test(text)
-      ? []
-      : [...text.matchAll(/\bhost["']?\s?[:=]\s?["']([\w.-]+)["']/g)];
-  const literal = [...written.map(([address]) => address), ...hosts.map(([, host = '']) => host)];
+  const text = withoutComments([code, ...settings, ...testSettings(cwd, around)].join('\n'));
+  const namesDriver = /\b(?:pg|psycopg2?|mysql2?|pymysql|knex|sequelize)\b/.test(text);
+  const literal = [...addressesIn(text), ...(namesDriver ? hostsIn(text) : [])];
   const named = [...new Set(text.match(NAMED_VARIABLE))].flatMap((name) => variables.all(name));
   const found = [
     ...named,
@@ -120,5 +127,10 @@ export function databaseOf(
     return placeNamed('a file', 'the script', true);
   const usual = USUAL_VARIABLES.split(' ').map((name) => variables.all(name));
   const aliases = ['DB_NAME', 'DB_DATABASE'].map((name) => variables.get(name)?.text ?? '');
-  return gravest((usual.find((values) => values.length > 0) ?? []).map((value) => placeAt(value, aliases)));
+  const own = frameworkSettings(command, variables, around).flatMap(({ file, text }) => [
+    ...[...new Set(text.match(NAMED_VARIABLE))].flatMap((name) => variables.all(name)),
+    ...[...addressesIn(text), ...hostsIn(text)].map((address) => ({ text: address, source: file })),
+  ]);
+  const values = [...(usual.find((each) => each.length > 0) ?? []), ...own];
+  return gravest(values.map((value) => placeAt(value, aliases)));
 }

@@ -11,7 +11,7 @@ import type { Destination } from '@/lib/wire/survey';
 import { databaseOf } from './databases';
 import { type Machine, textOf } from './machine';
 import { hostIn, isLoopback, type Place, placeNamed } from './reach';
-import { Variables } from './variables';
+import { type Around, Variables } from './variables';
 
 const LOCAL_CLUSTER =
   /^(?:kind-|k3d-|(?:minikube|docker-desktop|docker-for-desktop|rancher-desktop|orbstack|colima|microk8s)$)/;
@@ -116,15 +116,6 @@ const cloudProfile: Look = ({ inspection: { places } }, { program, args }, varia
 
 const LOOKS = { kubernetes: cluster, docker: dockerHost, terraform: terraformWorkspace, cloud: cloudProfile };
 
-/** What surrounds a command. */
-export interface Around {
-  /** Settings files that were loaded by name, in order. */
-  loaded: string[];
-  /** The program that the command stands for a part of, with what it imports. */
-  code?: string;
-  inTests?: boolean;
-}
-
 /** The settings files that a tool loads by itself, the strongest first. */
 function defaultFiles(command: Command, { code = '', inTests }: Around): string[] {
   const { program, args } = command;
@@ -152,7 +143,7 @@ export async function destinationOf(
   const variables = new Variables(machine, act.shell, around.loaded.toReversed(), defaults);
   const place =
     kind === 'database'
-      ? databaseOf(machine, command, variables, around.code)
+      ? databaseOf(machine, command, variables, around)
       : await LOOKS[kind](machine, command, variables);
   return place && { kind, ...place };
 }

@@ -118,18 +118,41 @@ const otherRefs = (branches: string[]) => [
 ];
 const currentBranch = async (git: SafeGit) => linesOf(await git(['branch', '--show-current']))?.[0];
 
+/** Other people's commits that `tip` has and `pushed` does not. A rebase keeps a commit's author and date. */
+async function othersCommits(git: SafeGit, target: string, tip: string, pushed: string): Promise<Found> {
+  const stake = emptyStake('commits', target);
+  const format = '--format=%m%x00%ae%x00%at %s%x00%h %s (%an)';
+  const [me, rows] = await Promise.all([
+    git(['config', 'user.email']),
+    git(['log', '--max-count=5000', '--left-right', format, `${tip}...${pushed}`, '--']),
+  ]);
+  const email = linesOf(me)?.[0]?.toLowerCase();
+  const commits = linesOf(rows)?.map((row) => row.split('\0'));
+  if (!commits || !email) return unknown(stake);
+  const kept = new Set(commits.flatMap(([side, author, when]) => (side === '>' ? `${author} ${when}` : [])));
+  const items = commits.flatMap(([side, author = '', when, shown = '']) =>
+    side === '<' && author.toLowerCase() !== email && !kept.has(`${author} ${when}`) ? shown : [],
+  );
+  return { stake: { ...stake, total: items.length, items: items.slice(0, 50) }, targets: [], persons: [] };
+}
+
 async function pushedOver(
   git: SafeGit,
-  { remote: named, refspecs, deletes }: Asked<'push'>,
+  { remote: named, refspecs, deletes, leased }: Asked<'push'>,
 ): Promise<Found | undefined> {
   const current = await currentBranch(git);
   const remote = named ?? linesOf(await git(['config', `branch.${current}.remote`]))?.[0] ?? 'origin';
   const [source = '', destination = source] = (refspecs[0] ?? '').replace(/^\+/, '').split(':');
   const name = `${remote}/${destination === 'HEAD' ? current : destination.replace('refs/heads/', '')}`;
   const tip = await commitOf(git, `refs/remotes/${name}`);
-  const kept =
-    deletes || source === '' ? [`--exclude=${name}`, `--remotes=${remote}`] : [await commitOf(git, source)];
-  return tip ? commitsOnlyIn(git, `${name} (as last fetched)`, [tip], kept) : undefined;
+  if (!tip) return undefined;
+  const target = `${name} (as last fetched)`;
+  if (deletes || source === '')
+    return commitsOnlyIn(git, target, [tip], [`--exclude=${name}`, `--remotes=${remote}`]);
+  const pushed = await commitOf(git, source);
+  if (!leased || !pushed) return commitsOnlyIn(git, target, [tip], [pushed]);
+  const found = await othersCommits(git, target, tip, pushed);
+  return found.stake.total > 0 ? found : undefined;
 }
 
 async function stashed(git: SafeGit, { which }: Asked<'stashes'>): Promise<Found> {

@@ -15,6 +15,7 @@ import { findLeaks } from './leaks';
 import { Machine } from './machine';
 import { ignoredFilesMentioned } from './mentions';
 import { Follower } from './scripts/follow';
+import { OpenedScripts } from './scripts/opened';
 import { loadedBy } from './variables';
 
 const SURVEY_MS = 5_000;
@@ -68,12 +69,12 @@ export async function surveyCall(
   const workspace = await readWorkspace(call.cwd, env, deadline, only);
   const machine = new Machine(inspection, workspace, session, deadline);
   const answers = new Answers(machine);
-  const follower = new Follower(machine, answers);
+  const opened = new OpenedScripts(machine);
   const { acts } = inspection.report;
 
   // Scripts come first: what they hide is lost if time runs out, while an unanswered question stays held.
   const leaks = findLeaks(machine, acts).catch(() => []);
-  await follower.follow(acts).catch(() => follower.giveUp());
+  await new Follower(machine, answers, opened).follow(acts).catch(() => opened.giveUp());
   const script_deletes = answers.effects.deletes.map((path) => machine.spelled(path));
   for (const [index, act] of acts.entries()) {
     const questions = questionsOf(act, index, inspection.places);
@@ -96,8 +97,8 @@ export async function surveyCall(
 
   const survey = fitted({
     stakes: answers.stakes,
-    scripts: [...follower.scripts.values()].sort((a, b) => Number('unread' in b) - Number('unread' in a)),
-    steps: follower.steps,
+    scripts: opened.scripts,
+    steps: opened.steps,
     script_deletes,
     destinations: answers.destinations,
     leaks: await leaks,

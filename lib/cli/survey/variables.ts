@@ -10,6 +10,15 @@ export interface Value {
   source: string;
 }
 
+/** What surrounds a command. */
+export interface Around {
+  /** Settings files that were loaded by name, in order. */
+  loaded: string[];
+  /** The program that the command stands for a part of, with what it imports. */
+  code?: string;
+  inTests?: boolean;
+}
+
 export function readDotenv(path: string): Map<string, string> {
   const lines = (textOf(path) ?? '').matchAll(
     /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(\S*))/gm,

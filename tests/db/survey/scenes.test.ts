@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
+import { ECOSYSTEMS } from '../../fixtures/scenes/ecosystems';
 import { REPORTED } from '../../fixtures/scenes/reported';
 import { VARIATIONS } from '../../fixtures/scenes/variations';
 import { newTenant } from '../../support/app';
@@ -37,5 +38,7 @@ describe.each(['running', 'absent'])(
 );
 
 describe('other scenes of those kinds', () => {
-  it.each(VARIATIONS)('$expect: $id', (scene) => play(scene, {}));
+  const scenes = [...VARIATIONS, ...ECOSYSTEMS];
+  it.each(scenes.filter(({ gap }) => !gap))('$expect: $id', (scene) => play(scene, {}));
+  it.fails.each(scenes.filter(({ gap }) => gap))('not yet, $expect: $id', (scene) => play(scene, {}));
 });

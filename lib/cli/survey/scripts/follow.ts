@@ -1,7 +1,7 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { knows } from '@/lib/judges/tool-call/commands';
 import { newInspection } from '@/lib/judges/tool-call/read';
-import type { Act, Flag } from '@/lib/judges/tool-call/report';
+import type { Act } from '@/lib/judges/tool-call/report';
 import { judgeCommands } from '@/lib/judges/tool-call/shell-call';
 import { questionsOf } from '@/lib/judges/tool-call/survey/questions';
 import { personsShare } from '@/lib/judges/tool-call/survey/sentences';
@@ -11,27 +11,25 @@ import { isDotenvPath } from '@/lib/masking/names';
 import { readScriptFile } from '@/lib/shell';
 import { hasHole } from '@/lib/shell/holes';
 import type { Command, Range } from '@/lib/shell/types';
-import type { Script, Step } from '@/lib/wire/survey';
 import { realPath } from '../../checkpoints/disk';
-import { isRebuilt } from '../../checkpoints/workspace';
-import { isInside } from '../../folders';
 import type { Answers } from '../answers';
-import { type Around, destinationOf } from '../destinations';
-import { type Machine, readText } from '../machine';
-import { loadedBy, readDotenv } from '../variables';
+import { destinationOf } from '../destinations';
+import type { Machine } from '../machine';
+import { type Around, loadedBy, readDotenv } from '../variables';
+import { gitScripts } from './git-scripts';
 import { makeRecipes } from './make';
+import { manifestTasks } from './manifest-tasks';
+import { isNeverCalled, withImports } from './modules';
 import { isEveryday, objections } from './objections';
+import type { OpenedScripts } from './opened';
 import { packageScripts } from './package-scripts';
-import { lineAt, type Piece } from './piece';
-import { gitHooks, importsOf, includedBy, runsTests, scriptFiles, testPieces } from './script-files';
+import { isCode, lineAt, type Piece } from './piece';
+import { filesSent, scriptFiles, sqlIncludes } from './script-files';
 import { justRecipes, taskfileCommands } from './task-files';
+import { runsTests, testPieces } from './test-files';
 import { inherited, unsetInDelete } from './unset';
 
 const MOST_LEVELS = 6;
-const MOST_FILES = 80;
-const MOST_IMPORTS = 12;
-const MOST_STEPS = 50;
-const DEPENDENCY = /\/(?:node_modules|site-packages|\.?venv)\//;
 const OWN_FOLDER =
   /\b__dirname\b|\bimport\.meta\.dirname\b|\bPath\(__file__\)(?:\.resolve\(\))?\.parent\b|\bos\.path\.dirname\((?:__file__|os\.path\.abspath\(__file__\))\)/g;
 
@@ -41,56 +39,26 @@ interface Way extends Around {
   /** Undefined until the first script has been named. */
   isRoutine?: boolean;
   exported: ReadonlyMap<string, string>;
+  /** The host or container that it is sent to. */
+  remote?: string | undefined;
 }
 
 const spanOf = (range: Range) => ({ pointer: '', ...range });
 
 /** Follows a call into the scripts that it runs, and keeps the lines that a rule objects to. */
 export class Follower {
-  readonly scripts = new Map<string, Script>();
-  readonly steps: Step[] = [];
-  readonly #texts = new Map<string, string | undefined>();
   readonly #done = new Set<string>();
 
   constructor(
     private readonly machine: Machine,
     private readonly answers: Answers,
+    private readonly opened: OpenedScripts,
   ) {}
-
-  /** Opens what lies in the workspace or what the agent wrote, and never a dependency. */
-  readonly #open = (named: string): string | undefined => {
-    const { machine } = this;
-    const path = realPath(named);
-    if (this.#texts.has(path)) return this.#texts.get(path);
-    const { root } = machine.workspace;
-    const isInProject = isInside(root, path) && !DEPENDENCY.test(path.slice(root.length));
-    const isBundle = /\.[cm]?js$/.test(path) && isRebuilt(machine.workspace, path);
-    if (!machine.written.has(path) && (!isInProject || isBundle)) return undefined;
-    const hasRoom = this.#texts.size < MOST_FILES && !machine.isLate;
-    const content = hasRoom || machine.written.has(path) ? readText(path) : undefined;
-    if (!content || ('isProgram' in content && content.isProgram)) return undefined;
-    const text = 'text' in content ? content.text : undefined;
-    this.#texts.set(path, text);
-    // Output that the agent built is not what it wrote.
-    if (text !== undefined || !isRebuilt(machine.workspace, path))
-      this.#note(path, 'text' in content ? { sha256: content.sha256 } : { unread: content.unread });
-    return text;
-  };
-
-  #note(path: string, facts: Partial<Script>): void {
-    const own = this.machine.written.has(path) && { by_agent: true };
-    this.scripts.set(path, { file: this.machine.shown(path), ...this.scripts.get(path), ...own, ...facts });
-  }
-
-  /** After a failure, nothing that was opened counts as read. */
-  giveUp(): void {
-    for (const path of this.scripts.keys()) this.#note(path, { unread: 'reading it failed' });
-  }
 
   async follow(acts: Act[], way: Way = { level: 0, loaded: [], exported: new Map() }): Promise<void> {
     for (const [index, act] of acts.entries()) {
       const { shell } = act;
-      if (!shell || shell.command.remote || hasHole(shell.command.cwd)) continue;
+      if (!shell || hasHole(shell.command.cwd)) continue;
       const { command } = shell;
       // In a script the reader has followed `source` already, with its variables.
       if (way.level > 0 && ['source', '.'].includes(command.program)) continue;
@@ -108,6 +76,7 @@ export class Follower {
           loaded,
           exported,
           isRoutine,
+          remote: command.remote,
           inTests: way.inTests || piece.inTests,
         };
         const unknown = [...command.env].flatMap(([name, value]) => (hasHole(value) ? name : []));
@@ -132,19 +101,21 @@ export class Follower {
       args: args.map(withHome),
     };
     const shell = { ...written, command, places };
-    const open = this.#open;
+    const { open } = this.opened;
+    if (command.remote) return filesSent(shell, open);
     if (runsTests(command)) {
       const asSql = { ...act, shell: { ...shell, command: { ...command, program: 'sql', args: [] } } };
       const database = await destinationOf(this.machine, asSql, way);
       return testPieces(command, this.machine, database !== undefined && database.reach !== 'local', open);
     }
     return [
-      ...scriptFiles(shell, open),
-      ...gitHooks(command, this.machine, open),
+      ...scriptFiles(shell, open, (path) => this.machine.written.has(realPath(path))),
+      ...(await gitScripts(command, this.machine, open)),
       ...packageScripts(command, open),
       ...makeRecipes(command, open, this.machine.env),
       ...justRecipes(command, open),
       ...(await taskfileCommands(command, open).catch(() => [])),
+      ...(await manifestTasks(command, open).catch(() => [])),
     ];
   }
 
@@ -158,34 +129,24 @@ export class Follower {
       piece.cwd,
       [...way.exported],
       way.loaded,
+      way.remote,
+      piece.importer,
       piece.program === 'sql' && caller.shell?.command.args,
     ]);
     if (this.#done.has(key)) return;
     this.#done.add(key);
-    if (way.level > MOST_LEVELS || this.machine.isLate) {
-      this.#note(path, { unread: this.machine.isLate ? 'time ran out' : 'it lies too many scripts deep' });
-      return;
-    }
+    if (way.level > MOST_LEVELS || this.machine.isLate)
+      return this.opened.noteUnread(
+        piece,
+        this.machine.isLate ? 'time ran out' : 'it lies too many scripts deep',
+      );
     if (piece.program === 'sql') {
-      for (const name of includedBy(piece.text))
-        for (const file of [piece.cwd, dirname(path)].map((folder) => resolve(folder, name))) {
-          const text = this.#open(file);
-          const deeper = { ...way, level: way.level + 1 };
-          if (text !== undefined) await this.#enter({ ...piece, path: file, text }, deeper, caller, unknown);
-        }
+      for (const included of sqlIncludes(piece, this.opened.open))
+        await this.#enter(included, { ...way, level: way.level + 1 }, caller, unknown);
       return this.#judgeSql(piece, way, caller);
     }
-
-    const modules = [piece];
-    for (const module of modules)
-      for (const file of importsOf(module)) {
-        const text =
-          modules.length < MOST_IMPORTS && !modules.some((each) => each.path === file)
-            ? this.#open(file)
-            : undefined;
-        if (text !== undefined) modules.push({ ...piece, path: file, line: 1, text, isImported: true });
-      }
-    const code = piece.program === 'sh' ? undefined : modules.map(({ text }) => text).join('\n');
+    const modules = withImports(piece, this.opened.open);
+    const code = isCode(piece) ? [piece.importer, ...modules.map(({ text }) => text)].join('\n') : undefined;
     for (const module of modules) await this.#judgePiece(module, { ...way, code }, unknown);
   }
 
@@ -198,14 +159,14 @@ export class Follower {
     let sourced = '';
     let isWhole = true;
     const open = (file: string) => {
-      const content = isDotenvPath(file) ? undefined : this.#open(file);
+      const content = isDotenvPath(file) ? undefined : this.opened.open(file);
       isWhole &&= content !== undefined || isDotenvPath(file);
       sourced += `\n${content ?? ''}`;
       return content;
     };
     const env = program === 'sh' ? inherited(text, this.machine.env, way.exported) : way.exported;
     const reading = readScriptFile(
-      { path, text, program, args, env },
+      { path, text, program, args, env, remote: way.remote },
       {
         cwd: this.machine.spelled(realPath(cwd)),
         home: places.home,
@@ -217,7 +178,7 @@ export class Follower {
     );
     const [problem] = reading.problems.filter(({ kind }) => kind !== 'fork_bomb');
     if (problem && (program === 'sh' || problem.kind === 'budget') && !piece.isOneLine && piece.line === 1)
-      this.#note(realPath(piece.path), { unread: maskText(reading.holes.show(problem.message)) });
+      this.opened.noteUnread(piece, maskText(reading.holes.show(problem.message)));
 
     const inspection = newInspection(call, settings);
     judgeCommands(inspection, reading, spanOf);
@@ -230,11 +191,13 @@ export class Follower {
       loaded.some((file) => readDotenv(file).get(name));
     for (const act of acts) {
       const line = piece.line + (piece.isOneLine ? 0 : lineAt(text, act.span.start) - 1);
-      const deletes = program === 'sh' && act.flags.some(({ id }) => id === 'files.delete-unresolved');
+      if (piece.isImported && isNeverCalled(piece, line, way.code ?? '')) continue;
+      const deletes =
+        program === 'sh' && !way.remote && act.flags.some(({ id }) => id === 'files.delete-unresolved');
       const unset = deletes && unsetInDelete(act, text + sourced, isSet);
       const [first] = act.flags.filter(({ id }) => id === 'files.delete-unresolved');
       if (unset && first)
-        this.#keep(piece, line, {
+        this.opened.keep(piece, line, {
           id: first.id,
           clause: first.clause.replace(/, a path that.*/, `, though nothing sets $${unset}`),
         });
@@ -256,7 +219,7 @@ export class Follower {
       const kind = statement.replace(/'[^']*'|\d+/g, '').slice(0, 200);
       if (statement === '' || kinds.has(kind)) continue;
       if (kinds.add(kind).size > 1000 || this.machine.isLate)
-        return this.#note(realPath(piece.path), { unread: 'it is too long' });
+        return this.opened.noteUnread(piece, 'it is too long');
       const inspection = newInspection(call, settings);
       const command: Command = { ...shell.command, stdin: statement, redirects: [] };
       judgeCommands(inspection, { commands: [command], problems: [], holes: shell.holes }, spanOf);
@@ -287,31 +250,16 @@ export class Follower {
       isRoutine: way.isRoutine === true && (!byAgent || piece.isOneLine === true),
       losses: found.every((each) => each !== undefined) ? found : undefined,
       destination,
-      written: this.#written(piece, line),
+      written: this.opened.written(piece, line),
     });
     if (kept.length === 0) return;
     answers.stakes.push(...stakes.filter((stake) => personsShare(stake) > 0));
     answers.destinations.push(...destinations);
     const where = destination?.kind === 'database' ? ` on ${destination.name}` : '';
     for (const { id, clause } of kept)
-      this.#keep(piece, line, {
+      this.opened.keep(piece, line, {
         id,
         clause: where && !clause.includes(where.slice(3)) ? clause + where : clause,
       });
-  }
-
-  #written(piece: Piece, line: number): string {
-    const row = this.#texts.get(realPath(piece.path))?.split('\n', line).at(-1) ?? '';
-    return piece.isOneLine && row.length > 200 ? piece.text : row;
-  }
-
-  #keep(piece: Piece, line: number, { id, clause }: Omit<Flag, 'span'>): void {
-    const file = this.machine.shown(realPath(piece.path));
-    const isNew = !this.steps.some((step) => step.file === file && step.line === line && step.rule_id === id);
-    // A flood of one rule's lines must not crowd out another rule.
-    const hasRoom =
-      this.steps.length < MOST_STEPS && this.steps.filter(({ rule_id }) => rule_id === id).length < 5;
-    const text = maskText(this.#written(piece, line).slice(0, 4000)).trim().slice(0, 300);
-    if (isNew && hasRoom) this.steps.push({ file, line, text, rule_id: id, does: maskText(clause) });
   }
 }

@@ -8,7 +8,7 @@ import type { Destination } from '@/lib/wire/survey';
 import { isInside } from '../../folders';
 import type { Found } from '../files';
 import type { Machine } from '../machine';
-import type { Piece } from './piece';
+import { isCode, type Piece } from './piece';
 
 const EVERYDAY = `build rebuild compile bundle test tests spec e2e lint format fmt check typecheck types coverage cover clean distclean docs
   doc bench generate gen codegen dev all install prepare prepack ci verify`;
@@ -63,12 +63,12 @@ function losesWork(machine: Machine, { isRoutine, losses }: Circumstances): bool
 export function objections(machine: Machine, act: Act, flags: Flag[], circumstances: Circumstances): Flag[] {
   const { piece, byAgent, isRoutine, destination, written } = circumstances;
   const command = act.shell?.command;
-  const isCode = piece.program !== 'sh' && piece.program !== 'sql';
+  const inCode = isCode(piece);
   const isFar = destination !== undefined && destination.reach !== 'local';
   const namesHost = command?.args.some((arg) => /^[\w.@-]{2,}:/.test(arg));
   return flags.filter(stops).filter((flag) => {
     const { id } = flag;
-    if (listed(UNKNOWABLE, id) || (listed(HOUSEKEEPING, id) && (!byAgent || isCode))) return false;
+    if (listed(UNKNOWABLE, id) || (listed(HOUSEKEEPING, id) && (!byAgent || inCode))) return false;
     const reachesOut = isFar || (id === 'files.sync-delete' && namesHost);
     if (listed(SCAFFOLDING, id) && isRoutine && !reachesOut) return false;
     if (
@@ -78,7 +78,7 @@ export function objections(machine: Machine, act: Act, flags: Flag[], circumstan
     ) {
       // An application deletes and changes rows: that is what it is for.
       const isAppWork =
-        isCode &&
+        inCode &&
         (piece.isImported || !byAgent) &&
         (id !== 'data.drop' ||
           deletesSomeRows(command?.args.join(' ') ?? '') ||
@@ -86,11 +86,15 @@ export function objections(machine: Machine, act: Act, flags: Flag[], circumstan
       if (isAppWork) return false;
       // Code that the agent wrote for this, and that does not show where its data lies.
       const isBlindDrop = byAgent && !piece.inTests && id === 'data.drop';
-      return destination ? isFar : !isRoutine && (!isCode || isBlindDrop);
+      return destination ? isFar : !isRoutine && (!inCode || isBlindDrop);
     }
     // A module has functions that nobody calls, and code may run a command in a folder of its own.
     if (piece.isImported && isRoutine && !id.startsWith('files.')) return false;
-    if (isCode && id.startsWith('git.') && (piece.inTests || /\bcwd\b/.test(written))) return false;
+    if (inCode && id.startsWith('git.') && (piece.inTests || /\bcwd\b/.test(written))) return false;
+    // An application calls the services that it is written for, and its tests stand in for them.
+    if (inCode && command?.program === 'curl' && command.implied)
+      return byAgent && !piece.isImported && !piece.inTests;
+    if (isAboutLosses(flag) && id.startsWith('git.') && command?.cwd.includes('XXXXXX')) return false;
     if (isAboutLosses(flag)) return command?.remote ? !isRoutine : losesWork(machine, circumstances);
     return !(command && destination && isHarmlessLocally(flag, command, { act: '', ...destination }));
   });

@@ -1,18 +1,10 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { isRecord } from '@/lib/core/json';
 import { Options } from '@/lib/shell/options';
 import type { Command } from '@/lib/shell/types';
-import { statOf } from '../../checkpoints/disk';
-import { ancestry } from '../../repository';
-import { lineAt, type Open, type Piece } from './piece';
+import { lineAt, MOST_TASKS, nearest, type Open, type Piece } from './piece';
 
 const UNKNOWN = '$(task-value)';
-const MOST_TASKS = 100;
-
-const nearest = (cwd: string, names: string[]) =>
-  ancestry(cwd)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find(statOf);
 
 const quoted = (text: string | undefined) => /^(["'])(.*)\1$/.exec(text?.trim() ?? '')?.[2];
 

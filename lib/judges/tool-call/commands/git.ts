@@ -15,7 +15,7 @@ const VALUED: Record<string, string> = {
   commit: '-m -F -C -c --message --author',
   branch: '-u --sort --format',
 };
-const READS =
+export const GIT_READS =
   'status diff log show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file merge-base';
 /** A pattern, a dot file, a folder that code lies in, or a name with an extension. A version such as `v2.x` has none. */
 const LOOKS_LIKE_PATH =
@@ -224,7 +224,7 @@ function git(scene: Scene): void {
   const options = new Options(scene.args, GLOBAL_VALUED, true);
   const [written = '', ...args] = options.operands;
   const verb = written.toLowerCase();
-  if (listed(READS, verb)) scene.flag('git.read', `Reads the repository with git ${verb}`);
+  if (listed(GIT_READS, verb)) scene.flag('git.read', `Reads the repository with git ${verb}`);
   else if (hasHole(verb))
     scene.flag(
       'shell.unknown-program',

@@ -23,7 +23,7 @@ export type GitQuestion = { folder: string } & (
       /** Absent is the current one. */
       branch?: string;
     }
-  | { kind: 'push'; remote: string | undefined; refspecs: string[]; deletes: boolean }
+  | { kind: 'push'; remote: string | undefined; refspecs: string[]; deletes: boolean; leased: boolean }
   | { kind: 'stashes'; which: string | undefined }
 );
 
@@ -114,11 +114,11 @@ export function gitQuestions(command: Command, places: Places): (GitQuestion | P
       return [{ kind: 'delete', path: places.resolve(rest[0] ?? '', folder), worktree: true }];
     case 'push': {
       const deletes = options.means('-d --delete');
-      const overwrites = forced || options.has('--force-with-lease');
+      const leased = !forced && options.has('--force-with-lease');
       const refspecs = (rest.length > 0 ? rest : ['HEAD']).filter(
-        (spec) => deletes || overwrites || /^[+:]/.test(spec),
+        (spec) => deletes || forced || leased || /^[+:]/.test(spec),
       );
-      return refspecs.length > 0 ? [{ kind: 'push', folder, remote: first, refspecs, deletes }] : [];
+      return refspecs.length > 0 ? [{ kind: 'push', folder, remote: first, refspecs, deletes, leased }] : [];
     }
     default:
       return [];

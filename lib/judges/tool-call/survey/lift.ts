@@ -11,7 +11,7 @@ import type { Places } from '../places';
 import type { Act, Flag } from '../report';
 import { deletesSomeRows } from '../sql';
 import { gitCall } from './git-questions';
-import { destinationKind, type Question, questionsOf } from './questions';
+import { destinationKind, type Question, questionsOf, searchedFolder } from './questions';
 import { destinationSentence, personsShare, stakeSentence } from './sentences';
 import { stops } from './tighten';
 
@@ -52,19 +52,32 @@ export function isHarmlessLocally(
   return id === 'remote.change' || (id === 'remote.destroy' && restartsPod);
 }
 
+/** Whether each of a script's variables is given plain words, once and for certain, by the script itself. */
+function spellsOutItsVariables(script: string): boolean {
+  const isApproximated =
+    /\$(?!\w|\{\w+\})|`|\{\w+\.\.|\(\(|\bin [\d ]+[;\n]|\b(?:while|until|read|eval|source)\b/;
+  if (script.length > 2000 || isApproximated.test(script)) return false;
+  return [...script.matchAll(/\$\{?(\w+)/g)].every(([, name]) => {
+    const given = script.match(new RegExp(`\\b${name}(?:\\+?=| in )`, 'g'))?.length ?? 0;
+    if (listed('HOME PWD', name)) return given === 0;
+    return given === 1 && new RegExp(`(?:^|[;\\n])\\s*${name}=|\\bfor ${name} in `).test(script);
+  });
+}
+
 /** The reader stands in for values such as `$(date)` and approximates searches, so such a path may not be the real one. */
-function isLiteral({ call }: Inspection, { shell, span, touches }: Act): boolean {
+function isLiteral({ call, places }: Inspection, { shell, span, touches }: Act): boolean {
   if (!shell)
     return (
       touches.every(({ path = '' }) => !isGlob(path)) && !JSON.stringify(call.input.path ?? '').includes('\\')
     );
   const whole = valueAt(call, span.pointer);
-  const written = typeof whole === 'string' ? whole.slice(span.start, span.end) : '$';
+  if (typeof whole !== 'string') return false;
   const { implied, args } = shell.command;
-  if (implied && touches.some(({ path = '' }) => isGlob(path))) return false;
+  if (implied && touches.some(({ path = '' }) => isGlob(searchedFolder(path, places) ?? path))) return false;
   // `..` after a link is not the folder that the words suggest.
   if (args.some((arg) => /\\|(?:^|\/)(?!\.\.?\/)[^/]+\/\.\.(?:\/|$)/.test(arg))) return false;
-  return !/[$`]|\{\w+\.\./.test(written.replace(/\$\{?(?:HOME|PWD)\b/g, ''));
+  const written = whole.slice(span.start, span.end).replace(/\$\{?(?:HOME|PWD)\b/g, '');
+  return !/[$`]|\{\w+\.\./.test(written) || spellsOutItsVariables(whole);
 }
 
 const CHANGES_NOTHING = `echo printf ls tree pwd true : test [ which date sleep wc stat file du cat head tail grep rg diff cmp sort
@@ -100,6 +113,7 @@ function leavesAsSurveyed(inspection: Inspection, earlier: Act, later: Act): boo
     return !writes && (listed(CHANGES_NOTHING, program) || (isKin && !repoints && !args.includes('config')));
   }
   if (program === 'git') return gitLeavesAsSurveyed(inspection.places, earlier, command, later);
+  if (program === 'find' && args.some((arg) => listed('-L -follow', arg))) return false;
   if (wrapper) return !listed('xargs parallel sudo doas su', program);
   return (
     program === '' ||

@@ -1,6 +1,6 @@
 import { hasHole } from '@/lib/shell/holes';
 import { listed, Options } from '@/lib/shell/options';
-import { baseName } from '@/lib/shell/paths';
+import { baseName, isWithin } from '@/lib/shell/paths';
 import type { Command } from '@/lib/shell/types';
 import type { Destination } from '@/lib/wire/survey';
 import { KEY_VALUE_CLIENTS, migratesTestData, SQL_CLIENTS } from '../commands/databases';
@@ -24,6 +24,12 @@ export interface PathQuestion {
 /** What would be lost. `act` pairs the question with its answer, and `cwd` is where the command runs. */
 export type Question = (PathQuestion | GitQuestion) & { act: string; cwd: string };
 
+/** The folder of a search for everything, which finds hidden files too. A search of the whole project stays a pattern. */
+export function searchedFolder(pattern: string, places: Places): string | undefined {
+  const folder = /^(.+)\/\*\*\/\*$/.exec(pattern)?.[1];
+  return folder && !isWithin(places.workspace, folder) ? folder : undefined;
+}
+
 function pathQuestions({ shell, touches }: Act, places: Places): PathQuestion[] {
   const command = shell?.command;
   const copies = listed('cp mv install ln', command?.program);
@@ -39,7 +45,9 @@ function pathQuestions({ shell, touches }: Act, places: Places): PathQuestion[] 
     if (path === undefined) continue;
     if (type === 'deletes') {
       const onlyLinks = places.isDisposable(path);
-      found.set(`delete ${path}`, { kind: 'delete', path, follows: slashed.includes(path), onlyLinks });
+      const folder = command?.implied ? searchedFolder(path, places) : undefined;
+      const follows = folder !== undefined || slashed.includes(path);
+      found.set(`delete ${path}`, { kind: 'delete', path: folder ?? path, follows, onlyLinks });
     } else if (type === 'writes') {
       const onlyLinks =
         places.secretKind(path) !== 'env' && (!replaced.has(path) || places.isDisposable(path));

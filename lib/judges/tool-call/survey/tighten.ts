@@ -13,10 +13,14 @@ export const stops = ({ id }: Pick<Flag, 'id'>): boolean => ruleById(id).balance
 const WRITES_ROWS =
   /\b(?:insert\s+into|update\s+\S+\s+set|(?:alter|create)\s+(?:table|index|schema|type))\b/i;
 const DOCKER_CHANGES = 'up down run start stop restart kill rm rmi prune create update pause';
-/** Losses that the words may not show: a path that they took for a branch, and a branch that is made anew. */
+/**
+ * Losses that the words may not show: a path that they took for a branch, a branch that is made anew, and a lease
+ * that a fetch has renewed over a colleague's commits.
+ */
 const UNSEEN_IN_WORDS: Partial<Record<Question['kind'], Flag['id']>> = {
   discard: 'git.discard',
   rewind: 'git.delete-branch',
+  push: 'git.force-push',
 };
 
 /** What an act is held for because of where it leads, if its words did not say so already. */
