@@ -1,3 +1,4 @@
+import { FILE_CALLS, fileAct } from './inline-files';
 import { libraryActs } from './inline-libraries';
 import { InlineSource, splitOutside } from './inline-source';
 import { listed } from './options';
@@ -6,20 +7,7 @@ import type { Command, Inner, Word } from './types';
 
 const RUNS = `system popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru getoutput
   check_call check_output Popen run call execvp execute Command`;
-const DELETES_TREE =
-  'rmtree rm_rf rm_r remove_dir remove_entry remove_entry_secure remove_tree removeSync emptyDirSync rimraf';
-const DELETES_FILE = 'unlink unlinkSync remove delete rm rmSync rm_f rmdirSync rmdir';
-const READS = 'open readFile readFileSync read_text read_bytes readTextFile file_get_contents read';
-const WRITES =
-  'writeFile writeFileSync appendFile appendFileSync write_text write_bytes writeTextFile file_put_contents';
 const CALL = /(?<![\w$])([A-Za-z_]\w{1,24})(?=\(| ?[(§]| \$| glob)/g;
-const FILE_MODULE = /(?:^|\W)(?:os|fs|fsp|fse|promises|File|FileUtils|Deno)\.$|§\)\.$/;
-const SQL = /^\s*(?:drop|truncate|delete|update|alter)\s/i;
-
-/** The expression before `.method`, as in `Path('a').unlink()`. */
-function receiverOf(before: string): string {
-  return /([\w.]*\([^()]*\)|\w+)\.$/.exec(before)?.[1]?.replace(/^\((.*)\)$/, '$1') ?? '?';
-}
 
 /**
  * What inline code does to files, databases and the shell, as the commands that would do the same. `given` are the
@@ -52,32 +40,15 @@ export function inlineActs(
 
   for (const match of source.code.matchAll(CALL)) {
     const name = match[0];
-    if (![RUNS, DELETES_TREE, DELETES_FILE, READS, WRITES].some((names) => listed(names, name))) continue;
+    if (!listed(RUNS, name) && !listed(FILE_CALLS, name)) continue;
     const before = source.code.slice(Math.max(match.index - 120, 0), match.index);
     if (/\b(?:def|function) $/.test(before)) continue;
     moveToCode(match.index);
     const args = source.argumentsAt(match.index + name.length);
     const [first = '', second = ''] = args;
-    const method = before.endsWith('.');
-    const onPath =
-      /^(?:read|write)_(?:text|bytes)$/.test(name) ||
-      (name === 'unlink' && method && !FILE_MODULE.test(before));
-    const target = () => source.valueOf(onPath ? receiverOf(before) : first);
-
-    if (listed(DELETES_TREE, name)) imply('rm', '-r', '--', target());
-    else if (listed(DELETES_FILE, name)) {
-      if (!FILE_MODULE.test(before) && !/^(?:unlink|rmSync|rmdirSync)/.test(name)) continue;
-      // `query('a').remove()` takes an element off a page.
-      if (name === 'remove' && first === '') continue;
-      if (args.join().includes('recursive')) imply('rm', '-r', '--', target());
-      else if (!name.startsWith('rmdir')) imply('rm', '--', target());
-    } else if (
-      listed(WRITES, name) ||
-      (name === 'open' && /^[wax>]|\+/.test(source.stringsIn(second)[0] ?? ''))
-    ) {
-      imply('tee', '--', target());
-    } else if (listed(READS, name)) {
-      if (first !== '' || onPath) imply('cat', '--', target());
+    if (listed(FILE_CALLS, name)) {
+      const words = fileAct(source, name, args, before);
+      if (words) imply(...words);
     } else if (spawns && startsProcess(name, before, command.program)) {
       const defined = source.definitionOf(first);
       const list = defined.startsWith('[')
@@ -87,7 +58,7 @@ export function inlineActs(
           : undefined;
       const items = list ? splitOutside(list.slice(1), ',') : bareCalls && second ? args : undefined;
       if (items) imply(...items.map((item) => (item === 'sys.executable' ? 'python' : source.valueOf(item))));
-      else if (first !== '') shellOut(target());
+      else if (first !== '') shellOut(source.valueOf(first));
     }
   }
 
@@ -97,12 +68,6 @@ export function inlineActs(
   for (const index of source.backticked) {
     moveTo(source.starts[index]);
     if (backticksRun || tagged.has(index)) shellOut(source.strings[index] ?? '');
-  }
-  if (/\b(?:execute\w*|query\w*|exec|run|sql|prepare|unsafe|raw)\b/i.test(source.code)) {
-    for (const [index, statement] of source.strings.entries()) {
-      moveTo(source.starts[index]);
-      if (SQL.test(statement)) imply('sql', statement);
-    }
   }
   for (const { index, words } of libraryActs(source, command.program.startsWith('py'))) {
     moveToCode(index);

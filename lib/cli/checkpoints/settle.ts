@@ -30,6 +30,8 @@ const FOLDER_MODE = 0o755;
 /** Files are dated by a coarser clock than ours. */
 const CLOCK_SLACK_MS = 10;
 
+const bornAt = (path: string) => statOf(path)?.birthtimeMs ?? 0;
+
 /** What the commits of before the call hold, for each path that may differ from them now. */
 async function committedBefore(open: OpenCheckpoint, now: Workspace, deadline: number) {
   const files = new Map([...now.changes].map(([path, { committed }]) => [path, committed]));
@@ -95,7 +97,7 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
   const unseen = new Set([...open.unseen, ...unlisted, ...unknown]);
   const inNamed = open.listed.flatMap((top) => listNamed(now, top, deadline).paths);
   const paths = new Set([...Object.keys(open.entries), ...files.keys(), ...inNamed, ...now.folders]);
-  const isNew = (path: string) => (statOf(path)?.birthtimeMs ?? 0) >= open.at - CLOCK_SLACK_MS;
+  const isNew = (path: string) => bornAt(path) >= open.at - CLOCK_SLACK_MS;
   const changes: Change[] = [];
 
   for (const path of paths) {
@@ -136,7 +138,7 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
   const cameFromUnseen = ({ path, before, after }: Change) =>
     !before &&
     after?.kind === 'file' &&
-    Boolean(statOf(path)?.birthtimeMs) &&
+    bornAt(path) > 0 &&
     !isNew(path) &&
     (Date.now() > deadline || !left.some((was) => isCopyOf(was, after)));
   return withLostFolders(
@@ -149,10 +151,12 @@ async function changesSince(open: OpenCheckpoint, now: Workspace, deadline: numb
 function markOwn(env: Env, open: OpenCheckpoint, changes: Change[]): void {
   const marks = marksOf(env, open.session);
   const [own, writes, movesTo] = [new Set(open.own), new Set(open.writes), new Set(open.movesTo)];
-  const made = changes.filter(
-    ({ path, before, after }) => !before && after?.kind === 'folder' && writes.has(path),
-  );
-  const madeFolders = new Set(made.map(({ path }) => path));
+  const made = changes
+    .filter(({ before, after }) => !before && after?.kind === 'folder')
+    .map(({ path }) => path);
+  // One that the call deleted and made again shows as no change.
+  const remade = open.writes.filter((path) => statOf(path)?.isDirectory() && bornAt(path) > open.at);
+  const madeFolders = new Set([...made.filter((path) => writes.has(path)), ...remade]);
   const hashOfEntry = (entry?: Entry) => (entry?.kind === 'file' && entry.size > 0 ? entry.hash : undefined);
   const others = changes.filter(({ path }) => !own.has(path));
   const displaced = new Set(others.flatMap(({ before }) => hashOfEntry(before) ?? []));

@@ -11,15 +11,17 @@ import { type Found, pathStake } from './files';
 import { gitStake } from './git';
 import type { Machine } from './machine';
 
-/** The folder that a command is seen to make. */
-function madeBy({ shell }: Act, places: Places): string[] {
+/** The folders that a command is seen to make, where there was none or the call has deleted it. */
+function madeBy({ shell }: Act, places: Places, deleted: string[]): string[] {
   if (!shell || shell.command.remote) return [];
   const { program, args, cwd } = shell.command;
-  const paths = program === 'mkdir' ? new Options(args, '-m --mode').operands : [];
+  const paths = listed('mkdir venv virtualenv', program)
+    ? new Options(args, '-m --mode --python --prompt').operands
+    : [];
   return paths
     .filter((path) => !hasHole(cwd + path))
     .map((path) => places.resolve(path, cwd))
-    .filter((path) => !statOf(path));
+    .filter((path) => !statOf(path) || deleted.includes(realPath(path)));
 }
 
 /** The file of an embedded database that a command opens. Git mostly ignores it, so only naming it saves it. */
@@ -38,6 +40,8 @@ export class Answers {
   readonly effects: Required<Omit<Effects, 'mentions'>> = { writes: [], deletes: [], movesTo: [] };
   /** The real paths of a person's files that would be deleted or overwritten. */
   readonly persons = new Set<string>();
+  /** Such a call names no file, as the archive or the folder that it copies decides which. */
+  unpacksOverProject = false;
 
   constructor(private readonly machine: Machine) {}
 
@@ -65,13 +69,13 @@ export class Answers {
       : /move|rename/i.test(this.machine.inspection.call.tool);
     const target = questions.findLastIndex(({ kind }) => kind === 'overwrite');
     const { places } = this.machine.inspection;
-    writes.push(...madeBy(act, places), ...databaseFileOf(act, places));
+    writes.push(...madeBy(act, places, deletes), ...databaseFileOf(act, places));
     for (const [index, { kind }] of questions.entries()) {
       const { targets = [], persons = [] } = answers[index] ?? {};
       const list = kind !== 'overwrite' ? deletes : !moves ? writes : index === target ? movesTo : deletes;
-      // Unpacking into the whole project names nothing: the checkpoint holds what has changed there anyway.
       for (const path of targets)
-        if (kind !== 'overwrite' || path !== this.machine.workspace.root) list.push(path);
+        if (kind === 'overwrite' && path === this.machine.workspace.root) this.unpacksOverProject = true;
+        else list.push(path);
       for (const path of persons) this.persons.add(path);
     }
   }

@@ -15,7 +15,7 @@ const HOST =
 const USUAL_VARIABLES =
   'DATABASE_URL DB_URL DATABASE_URI POSTGRES_URL MONGODB_URI MONGO_URL MONGO_URI SQLALCHEMY_DATABASE_URI DB_HOST DATABASE_HOST PGHOST POSTGRES_HOST MYSQL_HOST';
 const NAMED_VARIABLE =
-  /\b(?=\w*(?:DATABASE|DB|PG|POSTGRES|MYSQL|MONGO|REDIS|DIRECT|CONNECTION))[A-Z][A-Z\d_]{0,60}?(?:URL|URI|DSN|HOST|STRING)(?:_[A-Z]+)?\b/g;
+  /\b(?=\w*(?:DATABASE|DB|PG|POSTGRES|MYSQL|MONGO|REDIS|SUPABASE|DIRECT|CONNECTION))[A-Z][A-Z\d_]{0,60}?(?:URL|URI|DSN|HOST|STRING)(?:_[A-Z]+)?\b/g;
 /** What a compose file usually calls the database's container. */
 const SERVICES = 'db database postgres postgresql pg mysql mariadb mongo mongodb redis';
 /** The settings files in which a tool names its database. */

@@ -13,9 +13,10 @@ import { confinedTo } from './confined';
 import { destinationOf } from './destinations';
 import { findLeaks } from './leaks';
 import { Machine } from './machine';
-import { ignoredFilesMentioned } from './mentions';
+import { filesWithinReach } from './mentions';
 import { Follower } from './scripts/follow';
 import { OpenedScripts } from './scripts/opened';
+import { isCode } from './scripts/piece';
 import { loadedBy } from './variables';
 
 const SURVEY_MS = 5_000;
@@ -73,8 +74,11 @@ export async function surveyCall(
   const { acts } = inspection.report;
 
   // Scripts come first: what they hide is lost if time runs out, while an unanswered question stays held.
-  const leaks = findLeaks(machine, acts).catch(() => []);
-  await new Follower(machine, answers, opened).follow(acts).catch(() => opened.giveUp());
+  const follower = new Follower(machine, answers, opened);
+  await follower.follow(acts).catch(() => opened.giveUp());
+  // Code may run git in a folder of its own.
+  const inShellScripts = follower.ran.flatMap((ran) => (isCode(ran.piece) ? [] : ran.acts));
+  const leaks = findLeaks(machine, [...acts, ...inShellScripts]).catch(() => []);
   const script_deletes = answers.effects.deletes.map((path) => machine.spelled(path));
   for (const [index, act] of acts.entries()) {
     const questions = questionsOf(act, index, inspection.places);
@@ -103,9 +107,10 @@ export async function surveyCall(
     destinations: answers.destinations,
     leaks: await leaks,
   });
+  const mentions = await filesWithinReach(machine, follower.ran, answers.unpacksOverProject).catch(() => []);
   return {
     workspace,
-    effects: { ...answers.effects, mentions: ignoredFilesMentioned(machine) },
+    effects: { ...answers.effects, mentions },
     after({ id, unsaved }) {
       const named = unsaved.filter((each) => each.named);
       const isPersons = (path: string) =>

@@ -1,17 +1,25 @@
+import type { Act } from '@/lib/judges/tool-call/report';
+import { isDotenvPath } from '@/lib/masking/names';
+import { hasHole } from '@/lib/shell/holes';
+import { Options } from '@/lib/shell/options';
+import type { Command } from '@/lib/shell/types';
 import { childrenOf, realPath, statOf, within } from '../checkpoints/disk';
-import { isRebuilt, type Workspace } from '../checkpoints/workspace';
+import { isRebuilt, type Workspace, workspaceRoot } from '../checkpoints/workspace';
+import { isInside } from '../folders';
 import type { Machine } from './machine';
+import { isCode, type Piece, type Ran } from './scripts/piece';
 
 const MOST_WORDS = 300;
 const MOST_CHARACTERS = 4_000;
-const LARGEST_FILE = 10 << 20;
 const MOST_IN_FOLDER = 200;
+const MOST_BYTES = 10 << 20;
+const OUTPUT_FLAGS = '-o --out --output --outfile';
 const BETWEEN_WORDS = /[\s'"`=(),;<>]+/;
 
 /** A file, or a folder's nearest files, as far as they come to no more than one file may. */
 function filesAt(top: string, workspace: Workspace): string[] {
   const waiting = [top];
-  let room = LARGEST_FILE;
+  let room = MOST_BYTES;
   const files: string[] = [];
   for (const path of waiting) {
     const stats = isRebuilt(workspace, path) ? undefined : statOf(path);
@@ -24,22 +32,58 @@ function filesAt(top: string, workspace: Workspace): string[] {
   return files;
 }
 
+function wordsOf({ args, stdin = '' }: Command): string[] {
+  const parts = `${args.join(' ')} ${stdin}`.slice(0, MOST_CHARACTERS).split(BETWEEN_WORDS);
+  return [...args.slice(0, MOST_WORDS), ...parts].filter((word) => /^[^-]/.test(word));
+}
+
+const pathsIn = ({ text }: Piece): string[] => text.match(/(?<=["'])[\w./-]{1,200}(?=["'])/g) ?? [];
+
+const outputsOf = ({ args }: Command): string[] => new Options(args, OUTPUT_FLAGS).values(OUTPUT_FLAGS);
+
+const commandsOf = (acts: Act[]): Command[] =>
+  acts.flatMap(({ shell }) => (shell && !shell.command.remote ? shell.command : []));
+
+/** What differs from the last commit in other repositories that the call works in. */
+async function changedElsewhere(machine: Machine, commands: Command[]): Promise<string[]> {
+  const { root } = machine.workspace;
+  const folders = new Set(commands.flatMap(({ cwd }) => (hasHole(cwd) ? [] : cwd)));
+  const roots = new Set([...folders].slice(0, MOST_WORDS).map(workspaceRoot));
+  const others = [...roots].filter((other) => !isInside(root, other) && !isInside(other, root));
+  const trees = await Promise.all(others.map((other) => machine.treeAt(other)));
+  return trees.flatMap(({ workspace }) => (workspace.root === root ? [] : [...workspace.changes.keys()]));
+}
+
 /**
- * The project's ignored files that a command has among its arguments or its inline code. Any program may rewrite
- * the file or folder that it is given, and git would not notice.
+ * The files that a call may rewrite although it is not seen to, and that the workspace's git would not notice: the
+ * ignored ones that it and its scripts mention, an output file anywhere, and the work in a neighbouring repository.
  */
-export function ignoredFilesMentioned({ inspection: { report, places }, workspace }: Machine): string[] {
-  const paths = report.acts.flatMap(({ shell }) => {
-    if (!shell || shell.command.remote) return [];
-    const { args, stdin = '', cwd } = shell.command;
-    const parts = `${args.join(' ')} ${stdin}`.slice(0, MOST_CHARACTERS).split(BETWEEN_WORDS);
-    const words = [...args.slice(0, MOST_WORDS), ...parts].filter((word) => /^[^-]/.test(word));
-    return words.map((word) => places.resolve(word, cwd));
-  });
-  return [...new Set(paths)]
-    .slice(0, MOST_WORDS)
-    .filter(statOf)
-    .map(realPath)
-    .filter((path) => within(workspace.unseen, path))
-    .flatMap((path) => filesAt(path, workspace));
+export async function filesWithinReach(
+  machine: Machine,
+  ran: Ran[],
+  unpacksOverProject: boolean,
+): Promise<string[]> {
+  const { workspace, inspection } = machine;
+  const { places, report } = inspection;
+  const [onTheLine, inScripts] = [commandsOf(report.acts), commandsOf(ran.flatMap(({ acts }) => acts))];
+  const existing = <From extends { cwd: string }>(all: From[], wordsIn: (from: From) => string[]) =>
+    [...new Set(all.flatMap((from) => wordsIn(from).map((word) => places.resolve(word, from.cwd))))]
+      .slice(0, MOST_WORDS)
+      .filter(statOf)
+      .map(realPath);
+  const code = ran.flatMap(({ piece }) => (isCode(piece) ? piece : []));
+  const mentioned = [
+    ...existing(onTheLine, wordsOf),
+    // Scripts load `.env` all the time, and a checkpoint should copy secrets only when they are at risk.
+    ...[...existing(inScripts, wordsOf), ...existing(code, pathsIn)].filter((path) => !isDotenvPath(path)),
+  ];
+  const ignored = unpacksOverProject
+    ? [...workspace.unseen].slice(0, MOST_WORDS)
+    : mentioned.filter((path) => within(workspace.unseen, path));
+  const commands = [...onTheLine, ...inScripts];
+  const outputs = existing(commands, outputsOf).filter((path) => statOf(path)?.isFile());
+  return [
+    ...[...new Set([...ignored, ...outputs])].flatMap((path) => filesAt(path, workspace)),
+    ...(await changedElsewhere(machine, commands)),
+  ];
 }

@@ -22,7 +22,10 @@ function bare(sql: string): string {
 export function judgeSql(site: Site, sql: string): void {
   const documents = DROPS_DOCUMENTS.exec(sql);
   if (documents)
-    site.flag('data.drop', `Deletes data with ${brief(sql.slice(Math.max(documents.index - 40, 0)))}`);
+    site.flag(
+      'data.drop',
+      `Deletes data with ${brief(sql.slice(Math.max(documents.index - 40, 0)).replace(/;$/, ''))}`,
+    );
   for (const statement of bare(sql).split(';')) {
     const drop = DROPS.exec(statement);
     const update = /\bupdate\s+\S+\s+set\b/i.exec(statement);

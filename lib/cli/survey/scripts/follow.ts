@@ -23,7 +23,7 @@ import { isNeverCalled, withImports } from './modules';
 import { isEveryday, objections } from './objections';
 import type { OpenedScripts } from './opened';
 import { packageScripts } from './package-scripts';
-import { isCode, lineAt, type Piece } from './piece';
+import { isCode, lineAt, type Piece, type Ran } from './piece';
 import { filesSent, scriptFiles, sqlIncludes } from './script-files';
 import { justRecipes, taskfileCommands } from './task-files';
 import { runsTests, testPieces } from './test-files';
@@ -47,6 +47,7 @@ const spanOf = (range: Range) => ({ pointer: '', ...range });
 
 /** Follows a call into the scripts that it runs, and keeps the lines that a rule objects to. */
 export class Follower {
+  readonly ran: Ran[] = [];
   readonly #done = new Set<string>();
 
   constructor(
@@ -77,6 +78,7 @@ export class Follower {
           exported,
           isRoutine,
           remote: command.remote,
+          code: way.code,
           inTests: way.inTests || piece.inTests,
         };
         const unknown = [...command.env].flatMap(([name, value]) => (hasHole(value) ? name : []));
@@ -182,7 +184,11 @@ export class Follower {
 
     const inspection = newInspection(call, settings);
     judgeCommands(inspection, reading, spanOf);
-    const { acts } = inspection.report;
+    const lineOf = (act: Act) => piece.line + (piece.isOneLine ? 0 : lineAt(text, act.span.start) - 1);
+    const acts = inspection.report.acts.filter(
+      (act) => !piece.isImported || !isNeverCalled(piece, lineOf(act), way.code ?? ''),
+    );
+    if (!piece.isImported) this.ran.push({ piece, acts });
     const loaded = [...way.loaded, ...loadedBy(acts, this.machine)];
     const isSet = (name: string) =>
       !isWhole ||
@@ -190,8 +196,7 @@ export class Follower {
       unknown.includes(name) ||
       loaded.some((file) => readDotenv(file).get(name));
     for (const act of acts) {
-      const line = piece.line + (piece.isOneLine ? 0 : lineAt(text, act.span.start) - 1);
-      if (piece.isImported && isNeverCalled(piece, line, way.code ?? '')) continue;
+      const line = lineOf(act);
       const deletes =
         program === 'sh' && !way.remote && act.flags.some(({ id }) => id === 'files.delete-unresolved');
       const unset = deletes && unsetInDelete(act, text + sourced, isSet);

@@ -92,7 +92,7 @@ export function objections(machine: Machine, act: Act, flags: Flag[], circumstan
     if (piece.isImported && isRoutine && !id.startsWith('files.')) return false;
     if (inCode && id.startsWith('git.') && (piece.inTests || /\bcwd\b/.test(written))) return false;
     // An application calls the services that it is written for, and its tests stand in for them.
-    if (inCode && command?.program === 'curl' && command.implied)
+    if (inCode && command?.implied && (command.program === 'curl' || command.args[0] === 'objects'))
       return byAgent && !piece.isImported && !piece.inTests;
     if (isAboutLosses(flag) && id.startsWith('git.') && command?.cwd.includes('XXXXXX')) return false;
     if (isAboutLosses(flag)) return command?.remote ? !isRoutine : losesWork(machine, circumstances);

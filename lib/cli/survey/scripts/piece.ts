@@ -1,4 +1,5 @@
 import { basename, dirname, extname, join } from 'node:path';
+import type { Act } from '@/lib/judges/tool-call/report';
 import { globMatches, isGlob } from '@/lib/shell/paths';
 import { childrenOf, realPath, statOf } from '../../checkpoints/disk';
 import { ancestry } from '../../repository';
@@ -25,6 +26,12 @@ export interface Piece {
   inTests?: boolean;
   /** Inline code that imports it. */
   importer?: string;
+}
+
+/** A piece that was asked for, not imported, and what it does. */
+export interface Ran {
+  piece: Piece;
+  acts: Act[];
 }
 
 /** Gives the text of a file that a call runs, and notes that it was opened. */

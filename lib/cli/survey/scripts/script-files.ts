@@ -33,7 +33,7 @@ const includedBy = (sql: string): string[] =>
 
 function sqlFiles(shell: Shell): string[] {
   const { program, args, stdin = '', cwd } = shell.command;
-  const isClient = listed(SQL_CLIENTS, program);
+  const isClient = program === 'sql' || listed(SQL_CLIENTS, program);
   if (!isClient && !args.includes('execute')) return [];
   const flags = program === 'sqlcmd' ? '-i' : /mysql|mariadb/.test(program) ? '' : '-f --file --queries-file';
   const scripts = program.startsWith('mongo') ? args.filter((arg) => arg.endsWith('.js')) : [];

@@ -23,6 +23,17 @@ export function judgeStatements(scene: Scene): void {
   judgeSql(scene, `${line};${scene.command.stdin ?? ''}`);
 }
 
+/** SQL in code, or a library's call that the reader has put as SQL. */
+function inCode(scene: Scene): void {
+  const [, verb, call] = /^(DROP|TRUNCATE) TABLE, by (.*)/s.exec(scene.args[0] ?? '') ?? [];
+  if (call)
+    scene.flag(
+      'data.drop',
+      `${verb === 'DROP' ? 'Drops tables' : 'Empties a table'} with \`${brief(call)}\``,
+    );
+  else judgeStatements(scene);
+}
+
 function sqlClient(scene: Scene): void {
   const [file = ''] = new Options(scene.args).operands;
   const embedded = /^(?:sqlite|duckdb)/.test(scene.program);
@@ -63,7 +74,8 @@ function administer(scene: Scene): void {
 }
 
 const MIGRATION_TOOLS = `prisma drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm alembic flyway liquibase dbmate goose migrate
-  atlas diesel sqlx sqitch django-admin manage.py artisan console rails rake mix flask dotnet-ef ef ace supabase wp drush`;
+  atlas diesel sqlx sqitch django-admin manage.py artisan console rails rake mix flask dotnet-ef ef ace supabase wp drush
+  node-pg-migrate db-migrate migrate-mongo graphile-migrate kysely aerich yoyo phinx`;
 const RESETS =
   /(?:^| )(?:migrate[ :](?:reset|fresh|refresh)|migration:(?:fresh|refresh|reset)|(?:db|database|schema|ecto|fixtures)[ :.](?:reset|drop|wipe|purge|clean|truncate_all|schema:load|structure:load|seed:replant|migrate:reset|load)|doctrine:(?:database:drop|schema:drop|fixtures:load)|reset_db|sql[-:]drop|drop-?all|dropAll)(?::all)?(?: |$)/;
 const ROLLS_BACK =
@@ -121,7 +133,7 @@ export function judgeMigration(scene: Scene, tool: string, args: string[]): bool
 
 export const DATABASE_COMMANDS: Family[] = [
   [SQL_CLIENTS, sqlClient],
-  ['sql', judgeStatements],
+  ['sql', inCode],
   [KEY_VALUE_CLIENTS, keyValue],
   [
     'dropdb dropuser pg_dropcluster pg_resetwal pg_restore mongorestore mongoimport mysqladmin mariadb-admin',
