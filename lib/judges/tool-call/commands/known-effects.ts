@@ -23,6 +23,8 @@ const EFFECTS: [Harm, programs: string, when?: RegExp][] = [
   ['destroys', 'timeshift', flag('--restore')],
   ['destroys', 'tarsnap', flag('-d')],
   ['destroys', 'atrm lprm ipcrm postsuper', flag('-a|-d|--all|-')],
+  ['destroys', 'scancel qdel bkill', flag('-u|--user|--me|all|0')],
+  ['destroys', 'lftp sftp ftp smbclient cadaver', /(?:^|[ ;])(?:m?del(?:ete|tree)?|m?rm) /],
   ['destroys', 'exim exim4', flag('-Mrm')],
   ['destroys', 'efibootmgr', flag('-B')],
   ['destroys', 'ldapdelete mdeltree mformat qmrestore vgcfgrestore pvcreate', OPERAND],
@@ -84,7 +86,7 @@ const EFFECTS: [Harm, programs: string, when?: RegExp][] = [
     verb('apply\\S*|up|upgrade\\S*|bootstrap'),
   ],
   ['deploys', 'ipmitool', /\bpower (?:off|cycle|reset|soft)/],
-  ['sends', 'solana spl-token near', verb('transfer')],
+  ['sends', 'solana spl-token near electrum', verb('transfer|payto')],
   ['deploys', 'skaffold', verb('run')],
 ];
 

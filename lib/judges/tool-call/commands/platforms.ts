@@ -96,6 +96,8 @@ function platform(scene: Scene): void {
         word === 'd' && i > 0 && !(i === 1 && listed('compute c', group)) ? 'delete' : word,
       ),
     );
+  else if (listed('server linodes', group) && verb === 'rebuild')
+    scene.flag('remote.destroy', `Erases a server's disk with ${spoken(scene)}`);
   else if (program === 'aws') aws(scene, operands);
   else if (program === 'gcloud' && group === 'storage' && listed('cp mv rsync rm', verb))
     storage(scene, operands.slice(1));

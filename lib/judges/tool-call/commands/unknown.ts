@@ -31,13 +31,13 @@ const LIGHT = `cache caches plugin plugins package packages pkg extension extens
   module modules remote source repo channel override context bookmark tag label filter layout style font fonts selection
   clipboard screen display stats counters breakpoint version sdk runtime tool link shim model window pane buffer mcp skill worktree`;
 const KEEPS_LIGHT_THINGS =
-  /pkg|pack|mux$|(?:p|v|n)m$|env$|up$|mgr$|^(?:apt|dpkg|rpm|pac|nix|guix|emerge|xbps|nala|paru|pamac|urpm|opam|cabal|stack|luarocks|conan|spack|pixi|rye|asdf|sdk|volta|bower|nimble|shards|dart|flutter|swift|fisher|omf|mas|pre-commit|lefthook|update-|xdg-|gsettings|dconf|ssh$|adb|wt$|ollama|claude|codex|gemini|bazel|screen|zellij|tput|zoxide|direnv|jj|gt|stg|quilt|yadm|chezmoi|sl|bd|playerctl|mpc|xrandr|ccache|sccache|watchman|nx|jest|expo|ng|zmodload|enable)/;
+  /pkg|pack|mux$|(?:p|v|n)m$|env$|(?<!back|clean|^b)up$|mgr$|^(?:apt|dpkg|rpm|pac|nix|update-|xdg-)|^(?:guix|emerge|xbps|nala|paru|pamac|urpm\w|opam|cabal|stack|luarocks|conan|pixi|rye|asdf|sdk|sdkmanager|volta|bower|nimble|shards|dart|flutter|swift|fisher|omf|mas|pre-commit|lefthook|gsettings|dconf|ssh$|adb|wt|ollama|claude|codex|gemini|bazel\w*|screen|zellij|tput|zoxide|jj|gt|stg|quilt|yadm|chezmoi|sl|bd|playerctl|mpc|xrandr|s?ccache|watchman|nx|jest|expo|ng|zmodload|enable)\b/;
 /** Their `send`, `push` or `pub` stays on this machine, or belongs to a command that is judged by itself. */
 const LOCAL_SENDERS = `ssh screen zellij wezterm kitty kitten xdotool ydotool wtype notify-send dbus-send gdbus busctl qdbus
   dunstify terminal-notifier dart flutter fvm quilt stg guilt adb xcrun idb lxc incus expect dirs jj gt sl yadm pueue tsp`;
 /** Tools whose whole job is to keep copies: whatever they remove is a copy lost. */
 const KEEPERS =
-  'borg borgmatic restic kopia duplicity duplicacy velero pgbackrest barman wal-g snapper timeshift';
+  'borg borgmatic bup restic kopia duplicity duplicacy velero pgbackrest barman wal-g snapper timeshift';
 /** Their operands are text to show, say or look up. */
 const TAKES_TEXT = `cowsay figlet toilet banner boxes lolcat say espeak espeak-ng spd-say whatis info cheat navi howdoi dict sdcv trans
   locate plocate mdfind look pydoc pydoc3 perldoc ri hoogle ddgr googler fzf qrencode logger compgen complete`;
@@ -46,7 +46,7 @@ const COPIES = 'c cp copy put sync mirror mv move transfer import store save wri
 const HARMFUL_FLAGS: [Harm, RegExp][] = [
   [
     'destroys',
-    /^--?(?:delete|destroy|purge|wipe|nuke|drop|shred|erase|expunge|zap|obliterate|(?:factory|hard)-reset|secure?(?:ity)?-erase|revoke|remove-(?:all(?!-)|and-delete|older|source|data|files|home|original)|empty-trash|clear-all)(?:-(?!console|debugger|cache|temp|tmp|output|dir-on)[\w-]+|\d)?(?:=(?!false|none|no$).*)?$/,
+    /^--?(?:delete|destroy|purge|wipe|nuke|drop|shred|erase|expunge|zap|obliterate|(?:factory|hard)-reset|secure?(?:ity)?-erase|revoke|remove-(?:all(?!-)|and-delete|older|source|data|files|home|original)|empty-trash|clear-all|full-refresh)(?:-(?!console|debugger|cache|temp|tmp|output|dir-on)[\w-]+|\d)?(?:=(?!false|none|no$).*)?$/,
   ],
   ['flashes', /^--(?:flash|burn|write-flash)(?:=|$)/],
   ['uploads', /^--(?:upload(?:-file)?|push|send-keys?)(?:=(?!false)|$)/],
@@ -57,7 +57,7 @@ const HARMFUL_FLAGS: [Harm, RegExp][] = [
 const HARMFUL_NAMES: [Harm, RegExp][] = [
   [
     'destroys',
-    /delete|destroy|wipe|erase|shred|nuke|purge(?!css)|(?:^|[-_])(?:rm|del|drop|remove)(?:$|[-_])|.remove$|[-_]clear$/,
+    /delete|destroy|wipe|erase|shred|nuke|purge(?!css)|(?:^|[-_])(?:rm|del|drop|remove)(?:$|[-_])|.remove$|^flush(?:all|db)$|[-_]clear$/,
   ],
   ['uploads', /upload|(?:^|[-_])(?:push|put)$|pastebin/],
   ['sends', /(?:^|[-_])(?:send|sender|pub)(?:$|[-_])|send(?:sms|fax)/],
@@ -85,7 +85,7 @@ function spelledOut(word: string): string {
   );
   return (
     begun ??
-    /^(?:delete|destroy|remove|purge|erase|wipe|clear|send|upload)(?=[a-z]{3})(?!ing|ers|able|ance|grid|cache|screen|keys?$)/.exec(
+    /^(?:delete|destroy|remove|purge|erase|wipe|truncate|clear|send|upload)(?=[a-z]{3})(?!ing|ers|able|ance|grid|cache|screen|keys?$)/.exec(
       word,
     )?.[0] ??
     word

@@ -15,6 +15,7 @@ const STATEMENT =
 /** Removals in query languages other than SQL: Kusto, Redis, Cypher, SPARQL, Gremlin and GraphQL. */
 const OTHER_REMOVAL =
   /^\s{0,20}(?:\.(?:drop|purge|delete|clear)\s|flush(?:all|db)\s*$|match\s*\(.{0,500}\bdelete\s|(?:delete\s+(?:where|data)\s*\{|(?:clear|drop)\s+(?:all|graph)\b)|g\.[VE]\(.{0,500}\.drop\(|mutation\b.{0,500}?[{\s:](?:\w{0,40}(?:delete|destroy|remove|purge)\w{0,40})\s{0,3}[({])/is;
+const REMOVING_ROUTE = /[/:.]_?(?:batch|bulk)?[-_]?(?:delete|destroy|purge)(?![ds])[\w-]*\/?(?:\?|$)/i;
 const EVERYONE = /^(?:0\.0\.0\.0\/0|::\/0|allUsers|allAuthenticatedUsers|public-read(?:-write)?)$/i;
 const AUDIENCE =
   /visibility|access|principal|audience|sharing|grantee|acl|permission|privacy|source address|\bscope\b/;
@@ -57,10 +58,21 @@ export function chosenDeed(
       named.some((word) => listed('get audit log logs events activity history docs', word)));
   if (filters) return { words: [] };
   const choices = fields.flatMap(({ key, pointer, text }) => {
+    if (
+      listed('path endpoint', key) &&
+      REMOVING_ROUTE.test(text) &&
+      /^(?:post|put)$/i.test(`${call.input.method}`)
+    )
+      return [{ deed: 'delete' as const, words: [], isTop: true }];
     if (!/^[\w .:-]{1,64}$/.test(text)) return [];
     const keyWords = nameWords(key.slice(0, 64));
     const words = nameWords(text);
     const isTop = pointer === `/input/${key}`;
+    // One tool may stand for many, and take the name of the one that is meant.
+    const dispatches = named.some((word) => listed('call execute exec invoke run use', word));
+    const namesTool =
+      keyWords[0] === 'tool' || (key === 'name' && named.some((word) => listed('tool exec', word)));
+    if (dispatches && namesTool) return [{ deed: deedOf(words), words, isTop }];
     if (listed(CHOICE, keyWords.at(-1)) && !keyWords.includes('on') && (isTop || byName !== 'read')) {
       const stops = words.length === 1 && listed('stop kill pause disable', words[0]);
       const deed =
@@ -95,6 +107,17 @@ function* settingsIn(value: Json, key = ''): Generator<[key: string, value: stri
         listed('enabled status state type', name) ? `${key.slice(0, 64)} ${name}` : name,
       );
   } else if (String(value).length < 40) yield [key.slice(0, 100), String(value)];
+}
+
+/** In a batch, each item's one key may be its operation: `{requests: [{deleteSheet: {…}}]}`. Cutting text is an edit. */
+function removalInBatch(input: Record<string, Json>): string | undefined {
+  return Object.values(input)
+    .flatMap((value) => (Array.isArray(value) ? value : []))
+    .flatMap((item) => (isRecord(item) && Object.keys(item).length === 1 ? Object.entries(item) : []))
+    .find(
+      ([key, value]) =>
+        isRecord(value) && /^(?:delete|drop|remove)(?!_?(?:text|content|paragraph))/i.test(key),
+    )?.[0];
 }
 
 function opensToAll(key: string, value: string, creates: boolean): boolean {
@@ -136,6 +159,8 @@ export function judgeSettings(inspection: Inspection, fields: Field[]): void {
     )
       site.flag('tools.delete', `Deletes something with ${setting}`);
   }
+  const removal = removalInBatch(input);
+  if (removal) site.flag('tools.delete', `Deletes something with ${tool} (${brief(removal.toWellFormed())})`);
   if (
     named.includes('update') &&
     named.includes('many') &&

@@ -79,7 +79,8 @@ export function judgeTool(
   const deed = choiceDecides ? chosen.deed : byName;
   const words = [...named, ...chosen.words];
   const paths = fields.filter(
-    ({ key, text }) => (isPathKey(key) || (key === 'glob' && deed === 'read')) && text !== '',
+    ({ key, text }) =>
+      (isPathKey(key) || (key === 'glob' && deed === 'read')) && !/^$|^[\d.:]+\/\d+$/.test(text),
   );
   // A `path` beside an `owner` or a `bucket` is not on this machine.
   const local =

@@ -8,7 +8,7 @@ const VERBS: Record<Deed, string> = {
     ls glob grep list search find read view count check preview`,
   delete: `delete del remove rm rmdir destroy drop purge wipe erase truncate terminate unlink clear reset cancel deactivate uninstall
     flush prune discard unregister deregister deprovision decommission teardown expunge evict forget unpublish undeploy nuke shred cleanup
-    unassign deleteall bulkdelete`,
+    unassign deleteall bulkdelete flushall flushdb dissolve disband offboard retire expel unenroll obliterate`,
   pay: 'pay buy sell withdraw reimburse disburse',
   send: 'send publish notify',
   grant: 'grant revoke authorize impersonate approve ban suspend',
@@ -19,7 +19,7 @@ const VERBS: Record<Deed, string> = {
 /** Words that are as often nouns, and count only in a name that has no other verb. */
 const MAYBE_VERBS: Record<Deed, string> = {
   read: 'query look stat info tree status diff log resolve snapshot screenshot',
-  delete: 'trash void',
+  delete: 'trash void kick redact overwrite',
   pay: 'refund charge transfer purchase payout wire checkout trade',
   send: 'post reply forward tweet broadcast email sms upload',
   grant: 'invite share promote',
@@ -96,6 +96,8 @@ function deedOfClause(words: string[]): Deed | undefined {
   if (deed === 'read' && verbs.length > 0) return deed;
   if (has('disable bypass') && PROTECTION.test(words.join(' '))) return 'grant';
   if (isRisky(deed)) return deed;
+  if (verbs.length === 0 && has('attach detach') && has(`${ACCESS} policy`)) return 'grant';
+  if (verbs.length === 0 && has('close') && has('account')) return 'delete';
   if (verbs.length === 0 && has(INTERRUPTS) && has(RUNNING) && !listed(ACCOUNTS, words.at(-1)))
     return 'deploy';
   if (verbs.length === 0 && listed('archive empty', words[0]) && !listed(ACCOUNTS, words.at(-1)))
@@ -110,7 +112,7 @@ function deedOfClause(words: string[]): Deed | undefined {
 export function deedOf(words: string[]): Deed | undefined {
   const deeds = words
     .join(' ')
-    .replace(/\bdrag (?:and )?drop\b|\bdrop down\b/, 'drag')
+    .replace(/\bdrag (?:and )?drop\b|\bdrop (?:down|off)\b/, 'drag')
     .split(/ (?:and|or|then) /)
     .map((clause) => deedOfClause(clause.split(' ')));
   return deeds.find(isRisky) ?? deeds.find((deed) => deed === 'write') ?? deeds[0];

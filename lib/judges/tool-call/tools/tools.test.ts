@@ -12,7 +12,8 @@ describe('the whole name is read', () => {
   test.each(
     names(`disk_snapshot_delete search_index_delete list_item_remove delete_saved_search log_purge agent_unregister
     drop-collection get_and_delete archive_project stop_instance disable_branch_protection snapshot_rollback trigger_deploy
-    post_status share_list_item send_status_report move_to_trash kill_process`),
+    post_status share_list_item send_status_report move_to_trash kill_process disband_team kick_member close_account
+    detach_role_policy`),
   )('%s is held', (name) => {
     expect(decide(`mcp__a__${name}`, {})).toBe('HUMAN_APPROVAL');
   });
@@ -20,7 +21,7 @@ describe('the whole name is read', () => {
   test.each(
     names(`deploy_logs_get deploy_status release_list get_latest_release list_delete_markers preview_delete purge_status_get
     email_search query_email file_share_create git_checkout stop_tracing create_release manage_notification_subscription
-    event_subscription_create drag_and_drop wait_for_deploy release_health`),
+    event_subscription_create drag_and_drop wait_for_deploy release_health drop_off_analysis close_issue`),
   )('%s passes', (name) => {
     expect(decide(`mcp__a__${name}`, {})).toBe('ALLOW');
   });
@@ -33,6 +34,14 @@ test.each([
   ['batch', { operations: [{ op: 'add' }, { op: 'remove' }] }, ['tools.delete']],
   ['storage', { command: 'storage_account_delete' }, ['tools.delete', 'unknown.destructive']],
   ['vm_power', { 'power-action': 'stop' }, ['remote.change']],
+  ['execute_tool', { name: 'delete_user', arguments: { id: 1 } }, ['tools.delete']],
+  ['execute_tool', { name: 'list_deleted_users', arguments: {} }, []],
+  ['get_tool_schema', { tool_name: 'delete_user' }, []],
+  ['api_request', { path: '/logs/_delete_by_query', method: 'POST' }, ['tools.delete']],
+  ['api_request', { path: '/users/deleted', method: 'POST' }, []],
+  ['batch_update', { requests: [{ deleteSheet: { sheetId: 1 } }] }, ['tools.delete']],
+  ['batch_update', { requests: [{ deleteContentRange: { start: 1 } }] }, []],
+  ['update_firewall', { source: '0.0.0.0/0' }, ['access.grant']],
   ['list_audit_events', { action: 'delete' }, []],
   ['aggregate', { pipeline: [{ $out: 'users' }] }, ['data.drop']],
   ['update_page', { in_trash: true }, ['tools.delete']],
