@@ -33,7 +33,6 @@ import { risksOf } from './describe';
 import { FileChanges } from './file-changes';
 import { FindingList } from './findings';
 import { FirstTry } from './first-try';
-import { Losses } from './losses';
 import { Notices } from './notices';
 import { OutcomeBar } from './outcome-bar';
 import { Byline, RequestBadge } from './request-row';
@@ -101,9 +100,6 @@ function RequestDetail({ request }: { request: GateRequest }) {
           <Notices request={request} />
         </div>
         <FileChanges request={request} />
-        {request.losses && request.losses.length > 0 && (
-          <Losses title="What would be lost" losses={request.losses} />
-        )}
         {request.findings.length > 0 && (
           <Section title="Rules that fired">
             <FindingList findings={request.findings} said={request.sentence} />

@@ -1,13 +1,12 @@
 import { ShieldCheck, Undo2 } from 'lucide-react';
 import { MarkedText, Notice } from '@/components/ui';
-import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
 import type { GateRequest } from '@/lib/wire/request';
 import { Losses } from './losses';
 import { surveyOf, wayBackOf } from './way-back';
 
 /** What the agent's machine found before the verdict, and whether there is a way back. */
 export function SurveyPanel({ request }: { request: GateRequest }) {
-  const { spared, status, edited } = request;
+  const { spared, status, losses } = request;
   if (spared?.length)
     return (
       <Notice tone="info" icon={ShieldCheck} title="Nobody was asked, because nobody's work was at stake">
@@ -15,12 +14,11 @@ export function SurveyPanel({ request }: { request: GateRequest }) {
         would have been held.
       </Notice>
     );
-  const survey = edited ? undefined : surveyOf(request);
-  const sightings = survey && request.decision !== 'ALLOW' ? describeSurvey(survey) : [];
+  const title = surveyOf(request) ? 'What the survey found' : 'What would be lost';
   const wayBack = status === 'held' ? wayBackOf(request) : undefined;
   return (
     <div className="flex flex-col gap-2 empty:hidden">
-      {sightings.length > 0 && <Losses title="What the survey found" losses={sightings} />}
+      {losses && losses.length > 0 && <Losses title={title} losses={losses} />}
       {wayBack && (
         <Notice
           tone={wayBack.isOpen ? 'info' : 'warn'}

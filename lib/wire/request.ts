@@ -130,7 +130,8 @@ export const requestSchema = verdictSchema
       .optional()
       .describe('Approvals that an edit, a change of role or a revoked key has made void'),
     withdrawn_for: z.enum(['revoked', 'erased']).optional().describe('Why, if its agent did not withdraw it'),
-    losses: lossesBody.shape.losses
+    losses: z
+      .array(z.object({ sentence: z.string(), items: z.array(z.string()).optional() }))
       .nullable()
       .describe("What would be lost, as reported by the agent's machine"),
     outcome: outcomeSchema.nullable(),

@@ -1,5 +1,4 @@
 import { createHttp } from '@/lib/client/sdk/http';
-import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
 import type { GateRequest } from '@/lib/wire/request';
 import { parseCommand } from '../args';
 import { connectionFlags, connectionFrom } from '../connection';
@@ -24,9 +23,7 @@ export async function run(args: string[]): Promise<number> {
     else {
       print(paint('bold', actionLine(request)));
       print(`  ${oneLine(request.sentence)}`);
-      const survey = request.proposal?.kind === 'tool_call' ? request.proposal.context?.survey : undefined;
-      for (const { sentence } of survey ? describeSurvey(survey) : (request.losses ?? []))
-        print('  ', paint('yellow', oneLine(sentence)));
+      for (const { sentence } of request.losses ?? []) print('  ', paint('yellow', oneLine(sentence)));
       print(
         paint('dim', `  ${oneLine(request.agent.name)}, waiting for ${waitingFor(request)}: `),
         request.url,

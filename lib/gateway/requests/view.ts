@@ -1,8 +1,9 @@
 import type { Receipt } from '@/lib/core/ledger/receipt';
 import type { RequestRow } from '@/lib/db/schema/requests';
+import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
 import { publicUrl } from '@/lib/runtime/settings';
 import { finalOutputOf } from '@/lib/wire/answer-delivery';
-import type { GateRequest } from '@/lib/wire/request';
+import type { GateRequest, Loss } from '@/lib/wire/request';
 import { pointingIntoWhole } from './held-spans';
 import { placeOf } from './place';
 
@@ -20,6 +21,13 @@ function reasonOf({ status, votes, verdict, decided_at }: Shown): string {
   }
   if (status === 'blocked') return verdict.reason;
   return votes.findLast((vote) => vote.reason)?.reason ?? verdict.reason;
+}
+
+/** An older hook reports them after the hold. A survey brings them along, and says nothing of an edit. */
+function lossesOf({ losses, proposal, verdict, original_digest }: Shown): Loss[] | null {
+  const survey = proposal?.kind === 'tool_call' ? proposal.context?.survey : undefined;
+  const isWanted = survey && verdict.decision !== 'ALLOW' && original_digest === null;
+  return losses ?? (isWanted ? describeSurvey(survey) : null);
 }
 
 export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.agent.name ?? ''): GateRequest {
@@ -51,7 +59,7 @@ export function toWire(row: Shown, receipt: Receipt, agentName = row.context?.ag
     votes: row.votes.map(({ voter_id, ...vote }) => vote),
     voided_votes: row.voided_votes?.map(({ voter_id, ...vote }) => vote),
     withdrawn_for: row.withdrawn_for === 'terminal' ? undefined : (row.withdrawn_for ?? undefined),
-    losses: row.losses,
+    losses: lossesOf(row),
     outcome: row.outcome,
     created_at: row.created_at.toISOString(),
     expires_at: iso(row.expires_at),

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
 import { newTenant } from '../../support/app';
 import { codingAgentIn } from '../../support/coding-agent';
 import { bash, newMachine, startRelay } from '../../support/machine';
@@ -127,8 +126,8 @@ describe('a held call', () => {
     machine.write('notes.txt', 'an hour of work');
     const call = bash('git reset --hard');
     const { answer } = machine.startHook('pre', call);
-    const held = await agent.held();
-    expect(describeSurvey(held.proposal.context.survey)).toEqual([
+    const held = await agent.held(({ losses }) => losses);
+    expect(held.losses).toEqual([
       { sentence: 'Discards 1 file that you changed, 2 lines, in no commit.', items: ['notes.txt'] },
     ]);
 

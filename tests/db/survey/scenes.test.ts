@@ -1,5 +1,4 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
 import { ECOSYSTEMS } from '../../fixtures/scenes/ecosystems';
 import { REPORTED } from '../../fixtures/scenes/reported';
 import { VARIATIONS } from '../../fixtures/scenes/variations';
@@ -20,8 +19,8 @@ async function play(scene, options) {
   if (scene.expect === 'stop') expect(refusal).toBeTypeOf('string');
   if (refusal) {
     expect(refusal).not.toContain('could not judge');
-    const { proposal } = (await agent.admin.get('/v1/requests?limit=1')).items[0];
-    const found = describeSurvey(proposal.context.survey ?? {}).map(({ sentence }) => sentence);
+    const { losses } = (await agent.admin.get('/v1/requests?limit=1')).items[0];
+    const found = (losses ?? []).map(({ sentence }) => sentence);
     expect([refusal, ...found].join('\n')).toContain(scene.says ?? '');
   } else if (scene.precious) {
     expect(contents(scene.precious)).not.toEqual(had);
