@@ -12,7 +12,7 @@ import {
   signedText,
 } from '@/lib/core/ledger/format';
 import type { Receipt } from '@/lib/core/ledger/receipt';
-import { bulkInsert } from '@/lib/db/bulk';
+import { bulkInserts } from '@/lib/db/bulk';
 import { driver } from '@/lib/db/driver';
 import { CHANNEL, type ChangeEvent, notificationsFor } from '@/lib/db/events';
 import { ledgerEntries, ledgerPayloads } from '@/lib/db/schema/ledger';
@@ -134,7 +134,7 @@ export class Write {
       steps.push(sql`update tenants set head_seq = ${seq}, head_hash = ${hash}, head_signature = ${signature},
         signing_generation = ${generation} where id = ${this.tenantId}`);
     }
-    for (const [table, rows] of this.rows) steps.push(bulkInsert(table, rows));
+    for (const [table, rows] of this.rows) steps.push(...bulkInserts(table, rows));
     this.rows = new Map();
 
     const news = driver().embedded ? [] : notificationsFor(this.tenantId, this.events.slice(this.announced));
