@@ -14,8 +14,8 @@ import { throughput } from './server/throughput';
 import { waiters } from './server/waiters';
 
 /** These run by default, and on the earlier release too where one is given. */
-const COMPARED = { fairness, rules, throughput };
-const SECTIONS = { ...COMPARED, waiters, large, scale, durability };
+const COMPARED = { fairness, rules, throughput, waiters, large };
+const SECTIONS = { ...COMPARED, scale, durability };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

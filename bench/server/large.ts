@@ -1,7 +1,8 @@
 import { bash } from '../../tests/support/api';
-import { commandNumber, figure, median, millisecondsOf, report, startReplica } from './measure';
+import { commandNumber, figure, median, millisecondsOf } from './measure';
+import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
-const RUNS = 5;
+const RUNS = 9;
 
 function textOf(size, lineNumber) {
   let text = '';
@@ -20,38 +21,51 @@ const KINDS = {
   ],
 };
 
-export async function large(database) {
-  const server = await startReplica(database);
-  const tenant = await server.newTenant();
-  const small = () => millisecondsOf(() => tenant.submit(bash('git status')));
-  const quiet = [];
-  for (let n = 0; n < 200; n++) quiet.push(await small());
-  report('A small request by itself', `median ${figure(median(quiet))} ms`);
+const small = (tenant) => millisecondsOf(() => tenant.submit(bash('git status')));
+
+async function slowestBeside(tenant, work) {
+  let isBusy = true;
+  let slowest = 0;
+  const busy = work().finally(() => {
+    isBusy = false;
+  });
+  while (isBusy) slowest = Math.max(slowest, await small(tenant));
+  await busy;
+  return slowest;
+}
+
+export async function large(database, { baseline }) {
+  const releases = await startReleases(database, baseline);
+  const tenants = await inTurn(releases, ({ server }) => server.newTenant());
+  const quiet = await inRounds(tenants, 200, small);
+  compare('A small request by itself', quiet, (times) => `median ${figure(median(times), 1)} ms`);
 
   for (const [kind, callFor] of Object.entries(KINDS)) {
-    const timeOf = async (size) => {
+    const [sendTenth, sendWhole] = [100_000, 1_000_000].map((size) => {
       const [path, body] = callFor(size);
       const text = JSON.stringify(body);
-      const times = [];
-      for (let run = 0; run <= RUNS; run++)
-        times.push(await millisecondsOf(() => tenant.agent.post(path, text)));
-      return median(times.slice(1));
-    };
-    const [tenth, whole] = [await timeOf(100_000), await timeOf(1_000_000)];
-    const text = `${figure(whole)} ms, against ${figure(tenth)} ms for 100 KB: ${figure(whole / tenth, 1)} times`;
-    report(`A 1 MB ${kind}`, text, { is: 'at most 15 times', met: whole / tenth <= 15 });
-
-    let isBusy = true;
-    let worst = 0;
-    const busy = timeOf(1_000_000).finally(() => {
-      isBusy = false;
+      return (tenant) => millisecondsOf(() => tenant.agent.post(path, text));
     });
-    while (isBusy) worst = Math.max(worst, await small());
-    await busy;
-    report('  slowest small request beside it', `${figure(worst)} ms`, {
-      is: 'at most 250 ms',
-      met: worst <= 250,
-    });
+    const mediansOf = async (send) =>
+      (await inRounds(tenants, RUNS + 1, send)).map((times) => median(times.slice(1)));
+    const [tenths, wholes] = [await mediansOf(sendTenth), await mediansOf(sendWhole)];
+    compare(
+      `A 1 MB ${kind}`,
+      wholes.map((whole, index) => ({ whole, tenth: tenths[index] })),
+      ({ whole, tenth }) =>
+        `${figure(whole)} ms, against ${figure(tenth)} ms for 100 KB: ${figure(whole / tenth, 1)} times`,
+      { is: 'at most 15 times', isMet: ({ whole, tenth }) => whole / tenth <= 15 },
+    );
+    const beside = await inRounds(tenants, RUNS, (tenant) => slowestBeside(tenant, () => sendWhole(tenant)));
+    compare(
+      '  slowest small request beside it',
+      beside.map((times) => Math.max(...times)),
+      (slowest) => `${figure(slowest)} ms`,
+      {
+        is: 'at most 250 ms',
+        isMet: (slowest) => slowest <= 250,
+      },
+    );
   }
-  await server.stop();
+  await stopReleases(releases);
 }

@@ -3,22 +3,30 @@ import { newDatabase } from '../../tests/support/postgres-server';
 import { startServer } from '../../tests/support/server';
 import { report, SECRET } from './measure';
 
-/** This build, and then the baseline if there is one, each with a database of its own on one Postgres server. */
-export async function startReleases(database, baseline) {
+/**
+ * This build, and then the baseline if there is one, each with a database of its own on one Postgres server.
+ * `server` is the first of its `replicas`.
+ */
+export async function startReleases(database, baseline, replicaCount = 1) {
   const commands = [undefined, ...(baseline ? [[process.execPath, join(baseline, 'bin/doorward.js')]] : [])];
-  const releases = [];
-  for (const command of commands) {
+  return inTurn(commands, async (command) => {
     const databaseUrl = await newDatabase(database.url);
-    const server = await startServer({
-      command,
-      env: { DATABASE_URL: databaseUrl, DOORWARD_SECRET: SECRET },
-    });
-    releases.push({ server, databaseUrl });
-  }
-  return releases;
+    const start = () => startServer({ command, env: { DATABASE_URL: databaseUrl, DOORWARD_SECRET: SECRET } });
+    const replicas = await inTurn(Array.from({ length: replicaCount }), start);
+    return { server: replicas[0], replicas, databaseUrl };
+  });
 }
 
-export const stopReleases = (releases) => Promise.all(releases.map(({ server }) => server.stop()));
+export const stopReleases = (releases) =>
+  Promise.all(releases.flatMap(({ replicas }) => replicas.map((replica) => replica.stop())));
+
+/** Each release's results of as many rounds. They alternate, so that they meet the same machine. */
+export async function inRounds(releases, rounds, measure) {
+  const results = releases.map(() => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, release] of releases.entries()) results[index].push(await measure(release));
+  return results;
+}
 
 /** Measures each in turn, never both at once. */
 export async function inTurn(releases, measure) {

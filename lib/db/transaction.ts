@@ -53,6 +53,10 @@ export async function preparedRows<T>(tx: Tx, query: SQL): Promise<T[]> {
   return rowsIn<T>(await statement.execute());
 }
 
+/** The same for a query builder's statement. */
+export const prepared = <T>(query: { prepare(name: string): { execute(): Promise<T> } }): Promise<T> =>
+  query.prepare('kept').execute();
+
 /** A list as one parameter, for `= any(…)`. */
 export const arrayOf = (values: string[], type: 'text' | 'uuid' = 'text'): SQL =>
   sql`${makePgArray(values)}::text::${sql.raw(type)}[]`;

@@ -3,7 +3,7 @@ import { notFound, Problem } from '@/lib/core/errors';
 import { GENESIS_HASH, LEDGER_VERSION } from '@/lib/core/ledger/format';
 import type { Receipt } from '@/lib/core/ledger/receipt';
 import { tenants } from '@/lib/db/schema/tenants';
-import type { Tx } from '@/lib/db/transaction';
+import { prepared, type Tx } from '@/lib/db/transaction';
 import { isGenuine, signingKey } from './signing';
 
 export type TenantRow = typeof tenants.$inferSelect;
@@ -15,7 +15,7 @@ export const rememberHead = (receipt: Receipt) => ownHeads.set(receipt.tenant_id
 /** Refuses a head that our key did not sign: the server must never sign on top of a rewritten chain. */
 export async function readHead(tx: Tx, tenantId: string, { lock = false } = {}) {
   const query = tx.select().from(tenants).where(eq(tenants.id, tenantId));
-  const [tenant] = await (lock ? query.for('no key update') : query).prepare('head').execute();
+  const [tenant] = await prepared(lock ? query.for('no key update') : query);
   if (!tenant) throw notFound('tenant');
   const key = signingKey(tenantId, tenant.signing_generation);
   const receipt: Receipt = {

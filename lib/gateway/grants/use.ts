@@ -2,6 +2,7 @@ import { and, asc, eq, gt, inArray, isNull, sql } from 'drizzle-orm';
 import { keys } from '@/lib/db/schema/access';
 import { type GrantRow, grants } from '@/lib/db/schema/policy';
 import type { RequestRow } from '@/lib/db/schema/requests';
+import { prepared } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import type { Policy } from '@/lib/policy/document';
 import type { GrantTerms } from '@/lib/wire/grants';
@@ -41,11 +42,13 @@ export async function withGrants(
 ): Promise<Judged | undefined> {
   const { proposal } = judged;
   if (held.status !== 'held' || held.origin !== 'live' || proposal.kind !== 'tool_call') return undefined;
-  const active = await write.tx
-    .select()
-    .from(grants)
-    .where(and(eq(grants.agent_id, held.agent_id), isActive(write.now), sql`not ${hasLostItsKey}`))
-    .orderBy(asc(grants.expires_at));
+  const active = await prepared(
+    write.tx
+      .select()
+      .from(grants)
+      .where(and(eq(grants.agent_id, held.agent_id), isActive(write.now), sql`not ${hasLostItsKey}`))
+      .orderBy(asc(grants.expires_at)),
+  );
   const fitting = active.filter(
     (grant) => (grant.digest ?? held.digest) === held.digest && isSameTarget(grant, proposal),
   );

@@ -1,3 +1,5 @@
+import { sql } from 'drizzle-orm';
+import { preparedRows } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import type { Change } from '../kinds/handler';
 import { planEscalation } from '../routing/route';
@@ -12,6 +14,10 @@ export async function notifyOf(write: Write, change: Change): Promise<void> {
   await queueWebhooks(write, change);
   if (before?.status !== 'held' && after.status !== 'held') return;
   await planEscalation(write, change);
-  await requestSweep(write);
-  await queueSlack(write, after.id);
+  const [has] = await preparedRows<{ push: boolean; slack: boolean }>(
+    write.tx,
+    sql`select exists(select from push_subscriptions) as push, exists(select from slack_apps) as slack`,
+  );
+  if (has?.push) await requestSweep(write);
+  if (has?.slack) await queueSlack(write, after.id);
 }

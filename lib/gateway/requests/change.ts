@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { secondsAfter } from '@/lib/core/time';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
+import { prepared } from '@/lib/db/transaction';
 import { SYSTEM, type Write } from '@/lib/ledger/writer';
 import type { Proposal } from '@/lib/wire/proposal';
 import { isRedeemable } from '@/lib/wire/proposal';
@@ -64,7 +65,7 @@ export async function changeRequest(write: Write, before: RequestRow, step: Step
     requestId: before.id,
     payload: { status, digest, ...step.payload },
   });
-  await write.tx.update(requests).set(set).where(eq(requests.id, before.id));
+  await prepared(write.tx.update(requests).set(set).where(eq(requests.id, before.id)));
   const after = { ...before, ...set };
   await publishChange(write, { event, actorId, before, after, raw }, step.amounts);
   return after;
@@ -82,7 +83,7 @@ export function expire(write: Write, request: RequestRow): Promise<RequestRow> {
 
 /** The request as it stands under the lock. One whose time is up expires here, before anything can act on it. */
 export async function currentRequest(write: Write, id: string): Promise<RequestRow | undefined> {
-  const [request] = await write.tx.select().from(requests).where(eq(requests.id, id));
+  const [request] = await prepared(write.tx.select().from(requests).where(eq(requests.id, id)));
   return request && isOverdue(request, write.now) ? expire(write, request) : request;
 }
 

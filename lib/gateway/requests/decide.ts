@@ -86,7 +86,9 @@ async function approve(
   const routing = today && today.quorum > (request.routing?.quorum ?? 1) ? today : request.routing;
   // An edit or a new policy can route it to other people. It then stays held, for them.
   const routed = { ...request, routing };
-  return (await refusalToDecide(write, actor, routed, 'approve')) ?? castVote(write, actor, routed, ballot);
+  const isRerouted = routing !== request.routing || request.original_digest !== null;
+  const notTheirs = isRerouted ? await refusalToDecide(write, actor, routed, 'approve') : undefined;
+  return notTheirs ?? castVote(write, actor, routed, ballot);
 }
 
 /** A person's vote on exactly what they were shown. One denial ends it; approvals count toward the quorum. */

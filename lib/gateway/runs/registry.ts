@@ -6,7 +6,7 @@ import { conflict, notFound } from '@/lib/core/errors';
 import { subscribe } from '@/lib/db/events';
 import { storable } from '@/lib/db/schema/columns';
 import { adapterUses, registryEntries } from '@/lib/db/schema/runs';
-import { type Tx, withTenant } from '@/lib/db/transaction';
+import { prepared, type Tx, withTenant } from '@/lib/db/transaction';
 import { BUILT_IN, isBuiltIn } from '@/lib/judges/run/built-in';
 import { type Entry, readDocuments } from '@/lib/judges/run/documents';
 import { missingPolicies, policiesOf, type Registry, RUNTIME_OF_CLIENT } from '@/lib/judges/run/registry';
@@ -28,11 +28,13 @@ const CHANGED = { topic: 'registry', id: 'all' };
 const CACHE_MS = 10_000;
 
 const governingRows = (tx: Tx) =>
-  tx
-    .select()
-    .from(registryEntries)
-    .where(inArray(registryEntries.type, [...GOVERNING_TYPES]))
-    .orderBy(asc(registryEntries.id));
+  prepared(
+    tx
+      .select()
+      .from(registryEntries)
+      .where(inArray(registryEntries.type, [...GOVERNING_TYPES]))
+      .orderBy(asc(registryEntries.id)),
+  );
 
 function registryOf(rows: Entry[]): Registry {
   const ofType = <T>(type: EntryType) =>

@@ -10,7 +10,10 @@ const TIME_LIMIT_MS = 45_000;
 /** A huge input leaves a large heap behind, and ending its thread is what gives that back. */
 const IDLE_MS = 30_000;
 
-function laneOf(script: string, waitingEach: number, idleMs?: number): Lane {
+/** Reading megabytes of shell makes a tree that is soon dropped, and with less room half the time goes to copying it. */
+const ROOMY = { maxYoungGenerationSizeMb: 192 };
+
+function laneOf(script: string, waitingEach: number, idleMs?: number, resourceLimits = {}): Lane {
   const running = Math.max(1, Math.min(4, Math.floor(availableParallelism() / 2)));
   const turns = new Turns({ running, waitingEach });
   let pool: Pool | undefined;
@@ -27,7 +30,7 @@ function laneOf(script: string, waitingEach: number, idleMs?: number): Lane {
       pool ??= workerpool.pool(script, {
         maxWorkers: running,
         workerType: 'thread',
-        workerThreadOpts: { workerData: serverSecret() },
+        workerThreadOpts: { workerData: serverSecret(), resourceLimits },
       });
       try {
         return await pool.exec('replyTo', [call]).timeout(TIME_LIMIT_MS);
@@ -47,5 +50,5 @@ function laneOf(script: string, waitingEach: number, idleMs?: number): Lane {
 
 /** Source files have threads of their own, so that they never wait behind megabytes. */
 export function enableSideThreads(script: string): void {
-  threads().lanes = { ordinary: laneOf(script, 256), huge: laneOf(script, 64, IDLE_MS) };
+  threads().lanes = { ordinary: laneOf(script, 256), huge: laneOf(script, 64, IDLE_MS, ROOMY) };
 }

@@ -3,6 +3,7 @@ import { and, arrayContains, eq, ne } from 'drizzle-orm';
 import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { webhookDeliveries, webhooks } from '@/lib/db/schema/team';
+import { prepared } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import {
   type Delivery,
@@ -64,10 +65,12 @@ export async function logDelivery(
 }
 
 const listeningTo = ({ tx }: Write, event: WebhookEvent | MachineEvent) =>
-  tx
-    .select({ id: webhooks.id, format: webhooks.format })
-    .from(webhooks)
-    .where(and(eq(webhooks.enabled, true), arrayContains(webhooks.events, [event])));
+  prepared(
+    tx
+      .select({ id: webhooks.id, format: webhooks.format })
+      .from(webhooks)
+      .where(and(eq(webhooks.enabled, true), arrayContains(webhooks.events, [event]))),
+  );
 
 /** Part of the change's own transaction: a crash loses no delivery, and no receiver is waited for. */
 export async function queueWebhooks(write: Write, change: Change): Promise<void> {
