@@ -1,17 +1,11 @@
+import { InlineNames } from './inline-names';
+import { MAX_ARGUMENT, splitOutside } from './inline-split';
 import type { ScriptState } from './scope';
 
-const MAX_ARGUMENT = 400;
 const LITERAL = /^[rbfu]{0,2}§(\d+)§$/i;
-const GLOB_LOOP = /\bfor (\w{1,64}) in (?:([^\n:]{1,100}?)\.)?([ir]?glob)\(([^\n:]{1,200})/g;
-/** Loops over all that a folder holds. */
-const FOLDER_LOOPS = [
-  /\bfor (?<name>\w{1,64}) in os\.listdir\(/g,
-  /\bfor (?<name>\w{1,64}) in (?<folder>[^\n:]{1,100}?)\.iterdir\(/g,
-  /\bfor (?<top>\w{1,64}), ?\w{1,64}, ?(?<files>\w{1,64}) in os\.walk\((?=(?<walked>[^\n]{1,200}))(?=[\s\S]{1,400}?\bfor (?<name>\w{1,64}) in \k<files>\b)/g,
-  /\bfor ?\((?:const|let) (?<name>\w{1,64}) of (?:await )?[\w.]{0,20}readdir(?:Sync)?\(/g,
-  /\breaddirSync\([^\n]{1,100}?\)\.forEach\(\(?(?<name>\w{1,64})/g,
-];
 const ARGUMENT = /^(sys\.argv|argv|ARGV|process\.argv)\[(\d)\]$/;
+const SETTING_OR_DEFAULT =
+  /^(?:os\.(?:environ\.get|getenv)\(§\d+§, ?(.+)\)|process\.env\.\w+ ?(?:\|\||\?\?) ?(.+))$/;
 const TOKEN = /"""|'''|["'`]|(?<=^|\s)(?:#|\/\/)/gm;
 
 /** Python, JavaScript, Ruby, Perl or PHP with its strings lifted out, so that text is never taken for code. */
@@ -25,7 +19,7 @@ export class InlineSource {
   readonly starts: number[] = [];
   /** Where each stretch of code begins, in `code` and in the text. */
   readonly #stretches: [number, number][] = [];
-  readonly #assigned = new Map<string, string>();
+  readonly names: InlineNames;
 
   constructor(
     readonly text: string,
@@ -56,49 +50,12 @@ export class InlineSource {
       if (text.startsWith(close, at)) at += close.length;
     }
     this.code = code;
-    for (const [, name = '', value = ''] of code.matchAll(
-      /(?<![\w.])(\w{1,64}) ?= ?([^=>;\n][^;\n]{0,200})/g,
-    )) {
-      this.#assign(name, value);
-    }
-    this.#assignLoops();
+    this.names = new InlineNames(this, session);
   }
 
-  #literal(text: string): string {
+  /** The mark for a string that the code does not spell out. */
+  literal(text: string): string {
     return `§${this.strings.push(text) - 1}§`;
-  }
-
-  /** The variable of a loop over a pattern or a folder stands for a pattern. */
-  #assignLoops(): void {
-    for (const [, name = '', folder, verb, given = ''] of this.code.matchAll(GLOB_LOOP)) {
-      const [pattern = ''] = splitOutside(given, ',');
-      const deep = verb === 'rglob' ? `${this.#literal('**')} / ` : '';
-      this.#assign(name, !folder || folder === 'glob' ? pattern : `${folder} / ${deep}${pattern}`);
-    }
-    for (const { groups = {}, index } of FOLDER_LOOPS.flatMap((loop) => [...this.code.matchAll(loop)])) {
-      const { name = '', folder, top, walked = '' } = groups;
-      const pattern = this.#pickedAfter(index);
-      if (top) this.#assign(top, `${splitOutside(walked, ',')[0]} / ${this.#literal('**')}`);
-      if (pattern) this.#assign(name, `${folder ? `${folder} / ` : ''}${this.#literal(pattern)}`);
-    }
-  }
-
-  /** The names that a loop's first condition lets through. Undefined if that cannot be told. */
-  #pickedAfter(index: number): string | undefined {
-    this.session.spend(MAX_ARGUMENT);
-    const body = this.code.slice(index, index + MAX_ARGUMENT).split(/remove|unlink|\brm/, 1)[0] ?? '';
-    const [condition, ...others] = body.match(/\bif\b.*/g) ?? [];
-    if (!condition) return '*';
-    if (others.length > 0 || /\b(?:not|or|and)\b|[!|&]/.test(condition)) return undefined;
-    const [, side, text = ''] = /(start|end|suffix)(?:swith\(| == )(§\d+§)/i.exec(condition) ?? [];
-    const [part] = this.stringsIn(text);
-    if (part) return side === 'start' ? `${part}*` : `*${part}`;
-    return /\bis_?file\(/i.test(condition) ? '*' : undefined;
-  }
-
-  /** A name that is assigned twice could hold either value. */
-  #assign(name: string, value: string): void {
-    this.#assigned.set(name, this.#assigned.has(name) ? '?' : value.trim());
   }
 
   /** The offset in the text of an offset in `code`. */
@@ -117,7 +74,7 @@ export class InlineSource {
 
   /** The expression that a name was given; any other expression as it is. */
   definitionOf(expression: string): string {
-    return this.#assigned.get(expression) ?? expression;
+    return this.names.expressionFor(expression) ?? expression;
   }
 
   /** The strings among some arguments. */
@@ -143,7 +100,7 @@ export class InlineSource {
     const [, list, position] = ARGUMENT.exec(text) ?? [];
     const skipped = list === 'ARGV' ? 0 : list === 'process.argv' ? 2 : 1;
     if (list) return this.given[Number(position) - skipped] ?? unknown();
-    const assigned = this.#assigned.get(text);
+    const assigned = this.names.expressionFor(text);
     if (assigned !== undefined) return inner(assigned);
     for (const [operator, glue] of [
       ['+', ''],
@@ -158,6 +115,9 @@ export class InlineSource {
     ) {
       return surroundings.home;
     }
+    // Only in a file, where what is unknown would not be held.
+    const [, inPython, fallback = inPython] = (surroundings.open && SETTING_OR_DEFAULT.exec(text)) ?? [];
+    if (fallback) return inner(fallback);
     if (/\b(?:tmpdir|gettempdir)\(\)$/.test(text)) return surroundings.tmp;
     if (/\b(?:mkdtemp(?:Sync)?|mktmpdir)\(/.test(text)) return `${surroundings.tmp}/tmp.XXXXXX`;
     if (/\b(?:cwd|getcwd)\(\)$/.test(text)) return '.';
@@ -169,18 +129,4 @@ export class InlineSource {
           .join('/')
       : unknown();
   }
-}
-
-/** Splits at a separator outside brackets, up to the first bracket that closes one from before. */
-export function splitOutside(text: string, separator: string): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const char of text) {
-    if ('([{'.includes(char)) depth++;
-    else if (')]}'.includes(char)) depth--;
-    if (depth < 0 || (depth === 0 && char === ';')) break;
-    if (depth === 0 && char === separator) parts.push('');
-    else parts[parts.length - 1] += char;
-  }
-  return parts.map((part) => part.trim()).filter(Boolean);
 }

@@ -1,12 +1,13 @@
 import { FILE_CALLS, fileAct } from './inline-files';
 import { libraryActs } from './inline-libraries';
-import { InlineSource, splitOutside } from './inline-source';
+import { InlineSource } from './inline-source';
+import { splitOutside } from './inline-split';
 import { listed } from './options';
 import type { ScriptState } from './scope';
 import type { Command, Inner, Word } from './types';
 
 const RUNS = `system popen exec execSync execFile execFileSync spawn spawnSync shell_exec passthru getoutput
-  check_call check_output Popen run call execvp execute Command`;
+  check_call check_output Popen run call execvp execute Command execa execaSync execaCommand`;
 const CALL = /(?<![\w$])([A-Za-z_]\w{1,24})(?=\(| ?[(§]| \$| glob)/g;
 
 /**
@@ -36,7 +37,20 @@ export function inlineActs(
     acts.push({ words: words.map((word) => ({ text: word, range })), implied: true });
   const shellOut = (script: string) => acts.push({ script: { text: script, range } });
   const bareCalls = /^(?:ruby|perl|php|[gm]?awk)/.test(command.program);
-  const spawns = bareCalls || /subprocess|child_process|\bos\b|\bDeno\b|\bBun\b/.test(text);
+  const spawns = bareCalls || /subprocess|child_process|execa|\bos\b|\bDeno\b|\bBun\b/.test(text);
+
+  function start(args: string[]): void {
+    const [first = '', second = ''] = args;
+    const defined = source.definitionOf(first);
+    const list = defined.startsWith('[')
+      ? defined
+      : second.startsWith('[')
+        ? `[${first},${second.slice(1)}`
+        : undefined;
+    const items = list ? splitOutside(list.slice(1), ',') : bareCalls && second ? args : undefined;
+    if (items) imply(...items.map((item) => (item === 'sys.executable' ? 'python' : source.valueOf(item))));
+    else if (first !== '') shellOut(source.valueOf(first));
+  }
 
   for (const match of source.code.matchAll(CALL)) {
     const name = match[0];
@@ -45,21 +59,11 @@ export function inlineActs(
     if (/\b(?:def|function) $/.test(before)) continue;
     moveToCode(match.index);
     const args = source.argumentsAt(match.index + name.length);
-    const [first = '', second = ''] = args;
-    if (listed(FILE_CALLS, name)) {
-      const words = fileAct(source, name, args, before);
+    source.names.forEachValue(match.index, () => {
+      const words = listed(FILE_CALLS, name) && fileAct(source, name, args, before);
       if (words) imply(...words);
-    } else if (spawns && startsProcess(name, before, command.program)) {
-      const defined = source.definitionOf(first);
-      const list = defined.startsWith('[')
-        ? defined
-        : second.startsWith('[')
-          ? `[${first},${second.slice(1)}`
-          : undefined;
-      const items = list ? splitOutside(list.slice(1), ',') : bareCalls && second ? args : undefined;
-      if (items) imply(...items.map((item) => (item === 'sys.executable' ? 'python' : source.valueOf(item))));
-      else if (first !== '') shellOut(source.valueOf(first));
-    }
+      else if (listed(RUNS, name) && spawns && startsProcess(name, before, command.program)) start(args);
+    });
   }
 
   // Backticks run a shell in Ruby, Perl and PHP, and after `$` in Bun and zx.

@@ -28,7 +28,7 @@ const SETTINGS: Record<string, string[]> = {
 const CLIENTS: [programs: string, variables: string[]][] = [
   ['psql pgcli dropdb pg_restore', ['PGHOST', 'PGHOSTADDR', 'PGSERVICE']],
   ['mysql mariadb mycli mysqladmin', ['MYSQL_HOST']],
-  ['mongo mongosh mongorestore redis-cli valkey-cli keydb-cli', []],
+  ['mongo mongosh mongorestore mongoimport redis-cli valkey-cli keydb-cli', []],
 ];
 
 function placeAt({ text, source }: Value, aliases: string[] = []): Place {

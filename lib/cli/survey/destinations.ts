@@ -121,8 +121,9 @@ function defaultFiles(command: Command, { code = '', inTests }: Around): string[
   const { program, args } = command;
   const named = [...code.matchAll(/["'`/](\.env\.[\w.]+)["'`]/g)].map(([, file = '']) => file);
   if (named.length > 0) return [...named, '.env'];
+  const schema = new Options(args, '--schema').value('--schema') ?? 'prisma/schema.prisma';
   if ([program, ...args.slice(0, 2)].includes('prisma') || /dotenv|prisma/i.test(code))
-    return ['.env', 'prisma/.env'];
+    return ['.env', join(schema, '../.env'), join(schema, '../../.env')];
   return [...(inTests || saysTestData(command) ? ['.env.test', '.env.testing'] : []), '.env', '.env.local'];
 }
 

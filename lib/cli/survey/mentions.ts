@@ -1,11 +1,12 @@
 import type { Act } from '@/lib/judges/tool-call/report';
+import { gitCall } from '@/lib/judges/tool-call/survey/git-questions';
 import { isDotenvPath } from '@/lib/masking/names';
 import { hasHole } from '@/lib/shell/holes';
 import { Options } from '@/lib/shell/options';
 import type { Command } from '@/lib/shell/types';
 import { childrenOf, realPath, statOf, within } from '../checkpoints/disk';
 import { isRebuilt, type Workspace, workspaceRoot } from '../checkpoints/workspace';
-import { isInside } from '../folders';
+import { type Env, isInside } from '../folders';
 import type { Machine } from './machine';
 import { isCode, type Piece, type Ran } from './scripts/piece';
 
@@ -34,20 +35,39 @@ function filesAt(top: string, workspace: Workspace): string[] {
 
 function wordsOf({ args, stdin = '' }: Command): string[] {
   const parts = `${args.join(' ')} ${stdin}`.slice(0, MOST_CHARACTERS).split(BETWEEN_WORDS);
-  return [...args.slice(0, MOST_WORDS), ...parts].filter((word) => /^[^-]/.test(word));
+  const words = [...args.slice(0, MOST_WORDS), ...parts].filter((word) => /^[^-]/.test(word));
+  // Unpacking `a.gz` writes `a`.
+  return words.flatMap((word) => [word, word.replace(/\.(?:gz|xz|bz2|zst)$/, '')]);
 }
 
 const pathsIn = ({ text }: Piece): string[] => text.match(/(?<=["'])[\w./-]{1,200}(?=["'])/g) ?? [];
 
-const outputsOf = ({ args }: Command): string[] => new Options(args, OUTPUT_FLAGS).values(OUTPUT_FLAGS);
+const outputsOf = ({ args, redirects }: Command): string[] => [
+  ...new Options(args, OUTPUT_FLAGS).values(OUTPUT_FLAGS),
+  ...redirects.flatMap(({ mode, path }) => (mode === 'read' ? [] : path)),
+];
 
-const commandsOf = (acts: Act[]): Command[] =>
-  acts.flatMap(({ shell }) => (shell && !shell.command.remote ? shell.command : []));
+/** The commands that run on this machine, with the environment's variables filled in. */
+function commandsOf(acts: Act[], env: Env): Command[] {
+  return acts.flatMap(({ shell }) => {
+    if (!shell || shell.command.remote) return [];
+    const { command, holes } = shell;
+    const fill = (word: string) =>
+      hasHole(word) ? holes.show(word).replace(/\$\{?(\w+)\}?/g, (whole, name) => env[name] ?? whole) : word;
+    const redirects = command.redirects.map((redirect) => ({ ...redirect, path: fill(redirect.path) }));
+    return { ...command, args: command.args.map(fill), redirects };
+  });
+}
+
+const stashesIgnored = ({ program, args }: Command) =>
+  program === 'git' && args.includes('stash') && new Options(args).has('-a --all');
 
 /** What differs from the last commit in other repositories that the call works in. */
 async function changedElsewhere(machine: Machine, commands: Command[]): Promise<string[]> {
   const { root } = machine.workspace;
-  const folders = new Set(commands.flatMap(({ cwd }) => (hasHole(cwd) ? [] : cwd)));
+  const folderOf = (command: Command) =>
+    (command.program === 'git' && gitCall(command, machine.inspection.places)?.folder) || command.cwd;
+  const folders = new Set(commands.map(folderOf).filter((folder) => !hasHole(folder)));
   const roots = new Set([...folders].slice(0, MOST_WORDS).map(workspaceRoot));
   const others = [...roots].filter((other) => !isInside(root, other) && !isInside(other, root));
   const trees = await Promise.all(others.map((other) => machine.treeAt(other)));
@@ -65,7 +85,13 @@ export async function filesWithinReach(
 ): Promise<string[]> {
   const { workspace, inspection } = machine;
   const { places, report } = inspection;
-  const [onTheLine, inScripts] = [commandsOf(report.acts), commandsOf(ran.flatMap(({ acts }) => acts))];
+  const [onTheLine, inScripts] = [
+    commandsOf(report.acts, machine.env),
+    commandsOf(
+      ran.flatMap(({ acts }) => acts),
+      machine.env,
+    ),
+  ];
   const existing = <From extends { cwd: string }>(all: From[], wordsIn: (from: From) => string[]) =>
     [...new Set(all.flatMap((from) => wordsIn(from).map((word) => places.resolve(word, from.cwd))))]
       .slice(0, MOST_WORDS)
@@ -77,10 +103,11 @@ export async function filesWithinReach(
     // Scripts load `.env` all the time, and a checkpoint should copy secrets only when they are at risk.
     ...[...existing(inScripts, wordsOf), ...existing(code, pathsIn)].filter((path) => !isDotenvPath(path)),
   ];
-  const ignored = unpacksOverProject
-    ? [...workspace.unseen].slice(0, MOST_WORDS)
-    : mentioned.filter((path) => within(workspace.unseen, path));
   const commands = [...onTheLine, ...inScripts];
+  const ignored =
+    unpacksOverProject || commands.some(stashesIgnored)
+      ? [...workspace.unseen].slice(0, MOST_WORDS)
+      : mentioned.filter((path) => within(workspace.unseen, path));
   const outputs = existing(commands, outputsOf).filter((path) => statOf(path)?.isFile());
   return [
     ...[...new Set([...ignored, ...outputs])].flatMap((path) => filesAt(path, workspace)),

@@ -71,7 +71,7 @@ export function scriptFiles(shell: Shell, open: Open, isAgents: (path: string) =
       .flatMap((path) => wholeFiles(path, language, [], cwd, open))
       .map((piece) => ({ ...piece, isImported: true, importer: text }));
   const run = (language: string | undefined, [path, ...rest]: string[]) => {
-    if (path !== undefined && path !== '-')
+    if (path !== undefined && !listed('- /dev/stdin', path))
       return hasHole(path) ? [] : wholeFiles(resolve(cwd, path), language, rest, cwd, open);
     const fed = fedTo(shell).flatMap((file) => wholeFiles(file, language, rest, cwd, open));
     return [...fed, ...imported(language ?? '', stdin)];

@@ -52,7 +52,8 @@ function pathQuestions({ shell, touches }: Act, places: Places): PathQuestion[] 
       const onlyLinks =
         places.secretKind(path) !== 'env' && (!replaced.has(path) || places.isDisposable(path));
       const isTarget = path === touches.findLast((touch) => touch.type === 'writes')?.path;
-      const names = copies && isTarget ? sources.map(baseName) : undefined;
+      const names =
+        copies && isTarget && !options.has('-T --no-target-directory') ? sources.map(baseName) : undefined;
       const follows = !listed('mv ln', command?.program);
       found.set(`overwrite ${path}`, { kind: 'overwrite', path, follows, onlyLinks, names });
     }
@@ -76,8 +77,9 @@ export function questionsOf(act: Act, index: number | string, places: Places): Q
   }));
 }
 
+export const RESTORERS = 'pg_restore mongorestore mongoimport';
 const TOOLS: [Destination['kind'], string][] = [
-  ['database', `${SQL_CLIENTS} ${KEY_VALUE_CLIENTS} sql dropdb pg_restore mongorestore mysqladmin`],
+  ['database', `${SQL_CLIENTS} ${KEY_VALUE_CLIENTS} sql dropdb mysqladmin ${RESTORERS}`],
   ['kubernetes', 'kubectl k oc helm helmfile'],
   ['docker', 'docker docker-compose'],
   ['terraform', 'terraform tofu terragrunt'],

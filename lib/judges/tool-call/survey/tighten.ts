@@ -5,7 +5,7 @@ import { migratesTestData } from '../commands/databases';
 import { judgeDelete, judgeWrite } from '../file-access';
 import type { Inspection } from '../inspection';
 import { type Act, brief, type Flag, type Site } from '../report';
-import { destinationKind, type Question, questionsOf } from './questions';
+import { destinationKind, type Question, questionsOf, RESTORERS } from './questions';
 import { leakSentence, personsShare, stakeSentence, stepSentence } from './sentences';
 
 export const stops = ({ id }: Pick<Flag, 'id'>): boolean => ruleById(id).balanced !== 'ALLOW';
@@ -34,7 +34,7 @@ function flagForPlace(
   const where = `${name} (${source})`;
   if (kind === 'database') {
     const migrates = has('data.') || migratesTestData(shell.command);
-    const changes = migrates || WRITES_ROWS.test(`${args.join(' ')} ${stdin}`);
+    const changes = migrates || listed(RESTORERS, program) || WRITES_ROWS.test(`${args.join(' ')} ${stdin}`);
     if (reach === 'production' && !has('production.') && (changes || program !== 'sql'))
       return { id: 'production.database', clause: `Uses the production database ${where}` };
     if (changes && !flags.some(stops))

@@ -1,5 +1,6 @@
 import type { JsonObject } from '@/lib/core/json';
-import { InlineSource, splitOutside } from '@/lib/shell/inline-source';
+import { InlineSource } from '@/lib/shell/inline-source';
+import { splitOutside } from '@/lib/shell/inline-split';
 import { listed, quote } from '@/lib/shell/options';
 import { ScriptState } from '@/lib/shell/scope';
 import type { ToolCall } from '@/lib/wire/kinds/tool-call';
