@@ -6,29 +6,35 @@ import { Options } from '@/lib/shell/options';
 import type { Command } from '@/lib/shell/types';
 import { childrenOf, realPath, statOf, within } from '../checkpoints/disk';
 import { isRebuilt, type Workspace, workspaceRoot } from '../checkpoints/workspace';
-import { type Env, isInside } from '../folders';
+import { type Env, isInside, stateFolder } from '../folders';
 import type { Machine } from './machine';
 import { isCode, type Piece, type Ran } from './scripts/piece';
 
 const MOST_WORDS = 300;
 const MOST_CHARACTERS = 4_000;
 const MOST_IN_FOLDER = 200;
-const MOST_BYTES = 10 << 20;
+const MOST_FILES = 1_000;
+const LARGEST_FILE = 10 << 20;
+const MOST_BYTES = 30 << 20;
 const OUTPUT_FLAGS = '-o --out --output --outfile';
 const BETWEEN_WORDS = /[\s'"`=(),;<>]+/;
 
-/** A file, or a folder's nearest files, as far as they come to no more than one file may. */
-function filesAt(top: string, workspace: Workspace): string[] {
-  const waiting = [top];
-  let room = MOST_BYTES;
+/** The files among some paths, and the nearest in each folder, as far as there is room. */
+function filesAt(tops: string[], workspace: Workspace): string[] {
+  const state = realPath(stateFolder(workspace.env));
   const files: string[] = [];
-  for (const path of waiting) {
-    const stats = isRebuilt(workspace, path) ? undefined : statOf(path);
-    if (stats?.isDirectory())
-      waiting.push(...(childrenOf(path) ?? []).slice(0, MOST_IN_FOLDER + 1 - waiting.length));
-    if (!stats?.isFile() || stats.size > room) continue;
-    room -= stats.size;
-    files.push(path);
+  let room = MOST_BYTES;
+  for (const top of new Set(tops)) {
+    const waiting = [top];
+    for (const path of waiting) {
+      const stats = isRebuilt(workspace, path) || isInside(state, path) ? undefined : statOf(path);
+      if (stats?.isDirectory())
+        waiting.push(...(childrenOf(path) ?? []).slice(0, MOST_IN_FOLDER + 1 - waiting.length));
+      if (!stats?.isFile() || stats.size > Math.min(room, LARGEST_FILE) || files.length >= MOST_FILES)
+        continue;
+      room -= stats.size;
+      files.push(path);
+    }
   }
   return files;
 }
@@ -105,12 +111,9 @@ export async function filesWithinReach(
   ];
   const commands = [...onTheLine, ...inScripts];
   const ignored =
-    unpacksOverProject || commands.some(stashesIgnored)
+    workspace.git && (unpacksOverProject || commands.some(stashesIgnored))
       ? [...workspace.unseen].slice(0, MOST_WORDS)
       : mentioned.filter((path) => within(workspace.unseen, path));
   const outputs = existing(commands, outputsOf).filter((path) => statOf(path)?.isFile());
-  return [
-    ...[...new Set([...ignored, ...outputs])].flatMap((path) => filesAt(path, workspace)),
-    ...(await changedElsewhere(machine, commands)),
-  ];
+  return [...filesAt([...outputs, ...ignored], workspace), ...(await changedElsewhere(machine, commands))];
 }

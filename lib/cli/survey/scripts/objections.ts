@@ -94,6 +94,7 @@ export function objections(machine: Machine, act: Act, flags: Flag[], circumstan
     // An application calls the services that it is written for, and its tests stand in for them.
     if (inCode && command?.implied && (command.program === 'curl' || command.args[0] === 'objects'))
       return byAgent && !piece.isImported && !piece.inTests;
+    // The reader leaves `mktemp`'s template in the name of the folder that it makes.
     if (isAboutLosses(flag) && id.startsWith('git.') && command?.cwd.includes('XXXXXX')) return false;
     if (isAboutLosses(flag)) return command?.remote ? !isRoutine : losesWork(machine, circumstances);
     return !(command && destination && isHarmlessLocally(flag, command, { act: '', ...destination }));
