@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bash, RISKY } from '../../tests/support/api';
 import { commandNumber, figure, median, millisecondsOf } from './measure';
-import { compare, inTurn, startReleases, stopReleases } from './releases';
+import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
 const PAUSE_MS = 100;
-const HOLDS = 150;
+const HOLDS = 200;
+const IDLE_ROUNDS = 8;
 
 function linesUpTo(size, lineNumber) {
   let text = '';
@@ -48,7 +49,7 @@ async function probeDuring(probes, work) {
   return Object.fromEntries((await Promise.all([over, ...timing])).slice(1));
 }
 
-async function measure({ server }) {
+async function probesOn({ server }) {
   const [heavy, other] = [await server.newTenant(), await server.newTenant()];
   let holdsMade = 0;
   const hold = () => heavy.submit(bash(RISKY, { session_id: `hold-${holdsMade++}` }));
@@ -62,28 +63,37 @@ async function measure({ server }) {
       return millisecondsOf(() => heavy.approve(request));
     },
   };
-  await probeDuring(probes, () => sleep(2000));
-  const idle = await probeDuring(probes, () => sleep(2000));
-  const beside = {};
-  for (const [name, proposals] of Object.entries(LOADS)) {
-    const bodies = proposals.map((proposal) => Buffer.from(JSON.stringify(proposal)));
-    beside[name] = await probeDuring(probes, () => Promise.all(bodies.map((body) => sendHuge(heavy, body))));
-  }
-  return { idle, beside };
+  return { heavy, probes };
+}
+
+/** For each release, each probe's times from all the rounds. */
+async function timesBeside(subjects, rounds, work) {
+  const results = await inRounds(subjects, rounds, ({ heavy, probes }) =>
+    probeDuring(probes, () => work(heavy)),
+  );
+  return results.map((runs) =>
+    Object.fromEntries(Object.keys(runs[0]).map((probe) => [probe, runs.flatMap((run) => run[probe])])),
+  );
 }
 
 export async function fairness(database, { baseline }) {
   const releases = await startReleases(database, baseline);
-  const results = await inTurn(releases, measure);
-  await stopReleases(releases);
+  const subjects = await inTurn(releases, probesOn);
+  const rest = () => sleep(1000);
+  await timesBeside(subjects, 2, rest);
+  const quiet = await timesBeside(subjects, IDLE_ROUNDS, rest);
 
-  for (const load of Object.keys(LOADS)) {
+  for (const [load, proposals] of Object.entries(LOADS)) {
+    const bodies = proposals.map((proposal) => Buffer.from(JSON.stringify(proposal)));
+    const busy = await timesBeside(subjects, 1, (heavy) =>
+      Promise.all(bodies.map((body) => sendHuge(heavy, body))),
+    );
     console.log(` beside ${load}`);
-    for (const probe of Object.keys(results[0].idle)) {
-      const figures = results.map(({ idle, beside }) => ({
-        idle: median(idle[probe]),
-        usual: median(beside[load][probe]),
-        slowest: Math.max(...beside[load][probe]),
+    for (const probe of Object.keys(quiet[0])) {
+      const figures = busy.map((beside, release) => ({
+        idle: median(quiet[release][probe]),
+        usual: median(beside[probe]),
+        slowest: Math.max(...beside[probe]),
       }));
       const show = ({ idle, usual, slowest }) =>
         `slowest ${figure(slowest)} ms, median ${figure(usual)} ms, idle ${figure(idle)} ms: ${figure(slowest / idle, 1)} and ${figure(usual / idle, 1)} times`;
@@ -93,4 +103,5 @@ export async function fairness(database, { baseline }) {
       });
     }
   }
+  await stopReleases(releases);
 }

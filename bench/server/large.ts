@@ -2,7 +2,7 @@ import { bash } from '../../tests/support/api';
 import { commandNumber, figure, median, millisecondsOf } from './measure';
 import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
-const RUNS = 9;
+const RUNS = 15;
 
 function textOf(size, lineNumber) {
   let text = '';
