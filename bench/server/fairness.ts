@@ -4,8 +4,9 @@ import { commandNumber, figure, median, millisecondsOf } from './measure';
 import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
 const PAUSE_MS = 100;
-const HOLDS = 200;
+const HOLDS = 400;
 const IDLE_ROUNDS = 8;
+const BUSY_ROUNDS = 5;
 
 function linesUpTo(size, lineNumber) {
   let text = '';
@@ -84,9 +85,12 @@ export async function fairness(database, { baseline }) {
   const quiet = await timesBeside(subjects, IDLE_ROUNDS, rest);
 
   for (const [load, proposals] of Object.entries(LOADS)) {
-    const bodies = proposals.map((proposal) => Buffer.from(JSON.stringify(proposal)));
-    const busy = await timesBeside(subjects, 1, (heavy) =>
-      Promise.all(bodies.map((body) => sendHuge(heavy, body))),
+    // Each in a session of its own, or it would only join the hold of the round before.
+    const bodyOf = (proposal) =>
+      Buffer.from(JSON.stringify({ ...proposal, session_id: crypto.randomUUID() }));
+    const bodies = Array.from({ length: BUSY_ROUNDS * subjects.length }, () => proposals.map(bodyOf));
+    const busy = await timesBeside(subjects, BUSY_ROUNDS, (heavy) =>
+      Promise.all((bodies.pop() ?? []).map((body) => sendHuge(heavy, body))),
     );
     console.log(` beside ${load}`);
     for (const probe of Object.keys(quiet[0])) {

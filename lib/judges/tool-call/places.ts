@@ -41,9 +41,9 @@ const OTHER_HOOK_FILE = new RegExp(
 export type SecretKind = 'env' | 'key' | 'ssh' | 'credentials';
 
 /** Whether the path's first segments match all of the folder's. Either may hold wildcards. */
-function liesIn(path: string, folder: string): boolean {
+function liesIn(path: string, folder: string, isPattern = isGlob(path)): boolean {
   const [lower, inner] = [path.toLowerCase(), folder.toLowerCase()];
-  if (!isGlob(lower + inner)) return isWithin(lower, inner);
+  if (!isPattern && !isGlob(inner)) return isWithin(lower, inner);
   const segments = lower.split('/');
   const fits = (glob: string, name: string) =>
     (glob[0] === '.' || name[0] !== '.') && globMatches(glob, name);
@@ -175,9 +175,10 @@ export class Places {
     const home = rest === undefined ? this.home : path.slice(0, path.length - rest.length);
     const own = ['.config', '.local/state', '.local/share'].map((folder) => `${home}/${folder}/doorward`);
     const container = whole && !this.holdsHome(path) && !this.holdsWorkspace(path);
+    const isPattern = isGlob(path);
     return [...own, ...this.#guarded].some(
       (folder) =>
-        (liesIn(path, folder) && !path.includes('**')) ||
+        (liesIn(path, folder, isPattern) && !path.includes('**')) ||
         isWithin(path, folder) ||
         (container && liesIn(folder, path)),
     );
