@@ -31,12 +31,16 @@ const ENDINGS: [string, string][] = [
 ];
 
 function spellOut(token: string): string {
-  const word = token
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\p{Cf}/gu, '')
-    .replaceAll('’', "'");
+  const isPlain = /^\w+$/.test(token);
+  const word = isPlain
+    ? token.toLowerCase()
+    : token
+        .normalize('NFKC')
+        .toLowerCase()
+        .replace(/\p{Cf}/gu, '')
+        .replaceAll('’', "'");
   if (Object.hasOwn(IRREGULAR, word)) return IRREGULAR[word] as string;
+  if (!word.includes("'")) return word;
   if (/^(?:it|that|there|here|what|who|he|she|this)'s$/.test(word)) return `${word.slice(0, -2)} is`;
   const [ending, spelt] = ENDINGS.find(([suffix]) => word.endsWith(suffix)) ?? [];
   return ending ? word.slice(0, -ending.length) + spelt : word.replaceAll("'", '');
