@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './tests/support/chromium';
+import { quickLaunchOptions } from './tests/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -8,5 +8,9 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  use: { launchOptions, viewport: { width: 1440, height: 900 }, screenshot: 'only-on-failure' },
+  use: {
+    launchOptions: quickLaunchOptions,
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+  },
 });

@@ -3,13 +3,20 @@ import { delimiter, join } from 'node:path';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
-/** A browser on PATH. Without one, Playwright uses the build that it downloaded. */
-const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-  .find((path) => existsSync(path));
+const onPath = (names) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
 
+/** The whole browser. Without one on PATH, Playwright uses the build that it downloaded. */
 export const launchOptions = {
-  executablePath,
+  executablePath: onPath(NAMES),
   args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
+};
+
+/** The headless shell opens pages faster, but cannot install an app or receive a push. */
+export const quickLaunchOptions = {
+  ...launchOptions,
+  executablePath: onPath(['chromium-headless-shell']) ?? launchOptions.executablePath,
 };
