@@ -1,8 +1,9 @@
 import { ShieldCheck, Undo2 } from 'lucide-react';
 import { MarkedText, Notice } from '@/components/ui';
+import { surveyOf } from '@/lib/judges/tool-call/survey/sentences';
 import type { GateRequest } from '@/lib/wire/request';
 import { Losses } from './losses';
-import { surveyOf, wayBackOf } from './way-back';
+import { wayBackOf } from './way-back';
 
 /** What the agent's machine found before the verdict, and whether there is a way back. */
 export function SurveyPanel({ request }: { request: GateRequest }) {
@@ -14,7 +15,7 @@ export function SurveyPanel({ request }: { request: GateRequest }) {
         would have been held.
       </Notice>
     );
-  const title = surveyOf(request) ? 'What the survey found' : 'What would be lost';
+  const title = surveyOf(request.proposal) ? 'What the survey found' : 'What would be lost';
   const wayBack = status === 'held' ? wayBackOf(request) : undefined;
   return (
     <div className="flex flex-col gap-2 empty:hidden">

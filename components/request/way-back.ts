@@ -1,9 +1,5 @@
-import { personsShare, reachOf } from '@/lib/judges/tool-call/survey/sentences';
+import { personsShare, reachOf, surveyOf } from '@/lib/judges/tool-call/survey/sentences';
 import type { GateRequest } from '@/lib/wire/request';
-import type { Survey } from '@/lib/wire/survey';
-
-export const surveyOf = ({ proposal }: Pick<GateRequest, 'proposal'>): Survey | undefined =>
-  proposal?.kind === 'tool_call' ? proposal.context?.survey : undefined;
 
 export interface WayBack {
   /** Undefined where a checkpoint covers some of what the call may do. */
@@ -21,7 +17,7 @@ const closed = (why: string): WayBack => ({ isOpen: false, title: 'This cannot b
 export function wayBackOf(
   request: Pick<GateRequest, 'proposal' | 'findings' | 'edited'>,
 ): WayBack | undefined {
-  const survey = surveyOf(request);
+  const survey = surveyOf(request.proposal);
   if (!survey || request.edited) return undefined;
   const { stakes = [], unsaved, saved } = survey;
   if (unsaved) return closed('No checkpoint holds all that it would change.');

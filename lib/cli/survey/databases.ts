@@ -85,6 +85,9 @@ const addressesIn = (text: string): string[] =>
 const hostsIn = (text: string): string[] =>
   /sqlite/i.test(text) ? [] : [...text.matchAll(HOST)].map(([, quoted, bare = '']) => quoted ?? bare);
 
+const valuesNamedIn = (text: string, variables: Variables): Value[] =>
+  [...new Set(text.match(NAMED_VARIABLE))].flatMap((name) => variables.all(name));
+
 /** The database that a command would use. */
 export function databaseOf(
   machine: Machine,
@@ -117,9 +120,8 @@ export function databaseOf(
   const text = withoutComments([code, ...settings, ...testSettings(cwd, around)].join('\n'));
   const namesDriver = /\b(?:pg|psycopg2?|mysql2?|pymysql|knex|sequelize)\b/.test(text);
   const literal = [...addressesIn(text), ...(namesDriver ? hostsIn(text) : [])];
-  const named = [...new Set(text.match(NAMED_VARIABLE))].flatMap((name) => variables.all(name));
   const found = [
-    ...named,
+    ...valuesNamedIn(text, variables),
     ...literal.map((address) => ({ text: address, source: code ? 'the script' : `${tool}'s settings` })),
   ];
   if (found.length > 0) return gravest(found.map((value) => placeAt(value)));
@@ -128,7 +130,7 @@ export function databaseOf(
   const usual = USUAL_VARIABLES.split(' ').map((name) => variables.all(name));
   const aliases = ['DB_NAME', 'DB_DATABASE'].map((name) => variables.get(name)?.text ?? '');
   const own = frameworkSettings(command, variables, around).flatMap(({ file, text }) => [
-    ...[...new Set(text.match(NAMED_VARIABLE))].flatMap((name) => variables.all(name)),
+    ...valuesNamedIn(text, variables),
     ...[...addressesIn(text), ...hostsIn(text)].map((address) => ({ text: address, source: file })),
   ]);
   const values = [...(usual.find((each) => each.length > 0) ?? []), ...own];

@@ -3,8 +3,8 @@ import { preparedRows } from '@/lib/db/transaction';
 import type { Write } from '@/lib/ledger/writer';
 import type { Change } from '../kinds/handler';
 import { planEscalation } from '../routing/route';
-import { requestSweep } from './push/subscriptions';
-import { queueSlack } from './slack/post';
+import { scheduleSweep } from './push/subscriptions';
+import { schedulePost } from './slack/post';
 import { queueWebhooks } from './webhooks/outbox';
 
 /** Runs for every request, so for one that was let through it must reach no query. */
@@ -18,6 +18,6 @@ export async function notifyOf(write: Write, change: Change): Promise<void> {
     write.tx,
     sql`select exists(select from push_subscriptions) as push, exists(select from slack_apps) as slack`,
   );
-  if (has?.push) await requestSweep(write);
-  if (has?.slack) await queueSlack(write, after.id);
+  if (has?.push) await scheduleSweep(write);
+  if (has?.slack) await schedulePost(write, after.id);
 }

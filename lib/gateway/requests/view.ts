@@ -1,6 +1,6 @@
 import type { Receipt } from '@/lib/core/ledger/receipt';
 import type { RequestRow } from '@/lib/db/schema/requests';
-import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
+import { describeSurvey, surveyOf } from '@/lib/judges/tool-call/survey/sentences';
 import { publicUrl } from '@/lib/runtime/settings';
 import { finalOutputOf } from '@/lib/wire/answer-delivery';
 import type { GateRequest, Loss } from '@/lib/wire/request';
@@ -25,7 +25,7 @@ function reasonOf({ status, votes, verdict, decided_at }: Shown): string {
 
 /** An older hook reports them after the hold. A survey brings them along, and says nothing of an edit. */
 function lossesOf({ losses, proposal, verdict, original_digest }: Shown): Loss[] | null {
-  const survey = proposal?.kind === 'tool_call' ? proposal.context?.survey : undefined;
+  const survey = surveyOf(proposal);
   const isWanted = survey && verdict.decision !== 'ALLOW' && original_digest === null;
   return losses ?? (isWanted ? describeSurvey(survey) : null);
 }

@@ -49,6 +49,7 @@ function contentIn(script: string): Replacement[] {
 }
 
 function withoutContent(script: string): string {
+  // A script that names no way of saving text is spared a second reading.
   if (!script.includes('\n') || !/>|tee|patch|apply/.test(script)) return script;
   let [kept, at] = ['', 0];
   for (const { start, end, text } of contentIn(script).sort((a, b) => a.start - b.start)) {

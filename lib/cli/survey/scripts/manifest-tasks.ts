@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isRecord, valueAt } from '@/lib/core/json';
 import { listed, Options } from '@/lib/shell/options';
 import type { Command } from '@/lib/shell/types';
@@ -36,7 +36,7 @@ export async function manifestTasks({ program, args, cwd }: Command, open: Open)
   const document: unknown = path.endsWith('.json')
     ? JSON.parse(source)
     : (await import('smol-toml')).parse(source);
-  const tasks = valueAt(document, runner.tables[path.slice(dirname(path).length + 1)] ?? '');
+  const tasks = valueAt(document, runner.tables[basename(path)] ?? '');
   if (!isRecord(tasks)) return [];
 
   const wanted = new Set([name]);

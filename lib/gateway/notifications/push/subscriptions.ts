@@ -79,9 +79,12 @@ export const isSameRow = ({ session_id, endpoint_hash }: SubscriptionRow) =>
 
 const asked = new WeakSet<Write>();
 
-export async function requestSweep(write: Write): Promise<void> {
+export async function scheduleSweep(write: Write): Promise<void> {
   if (asked.has(write)) return;
-  if ((await write.tx.$count(pushSubscriptions)) === 0) return;
   asked.add(write);
   await schedule(write, { name: 'push.sweep', key: '' });
+}
+
+export async function requestSweep(write: Write): Promise<void> {
+  if (!asked.has(write) && (await write.tx.$count(pushSubscriptions)) > 0) await scheduleSweep(write);
 }

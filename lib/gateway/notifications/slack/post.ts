@@ -6,7 +6,7 @@ import { PAUSED_RULE } from '@/lib/core/vocabulary';
 import { type RequestRow, requests } from '@/lib/db/schema/requests';
 import { slackApps, slackLinks, slackMessages } from '@/lib/db/schema/slack';
 import { actionOf } from '@/lib/engine';
-import { describeSurvey } from '@/lib/judges/tool-call/survey/sentences';
+import { describeSurvey, surveyOf } from '@/lib/judges/tool-call/survey/sentences';
 import { type Write, write } from '@/lib/ledger/writer';
 import { faultOf, SLACK_TIMEOUT_SECONDS, type SlackFault, slackClient } from '@/lib/notify/slack/client';
 import { endedMessage, type Hold, holdMessage, type SlackMessage } from '@/lib/notify/slack/message';
@@ -28,8 +28,11 @@ type MessageRow = typeof slackMessages.$inferSelect;
 const isRow = ({ request_id, target }: MessageRow) =>
   and(eq(slackMessages.request_id, request_id), eq(slackMessages.target, target));
 
+export const schedulePost = (write: Write, requestId: string) =>
+  schedule(write, { name: 'slack.post', key: requestId });
+
 export async function queueSlack(write: Write, requestId: string): Promise<void> {
-  if ((await write.tx.$count(slackApps)) > 0) await schedule(write, { name: 'slack.post', key: requestId });
+  if ((await write.tx.$count(slackApps)) > 0) await schedulePost(write, requestId);
 }
 
 function holdOf(request: RequestRow): Hold | undefined {
@@ -37,7 +40,7 @@ function holdOf(request: RequestRow): Hold | undefined {
   const proposal = request.held_proposal ?? request.proposal;
   // A pause holds everything, which would flood a channel.
   if (status !== 'held' || origin !== 'live' || rule_ids.includes(PAUSED_RULE) || !proposal) return undefined;
-  const survey = proposal.kind === 'tool_call' ? proposal.context?.survey : undefined;
+  const survey = surveyOf(proposal);
   const notes = [
     verdict.reason,
     ...verdict.findings.flatMap(({ decision, sentence }) => (decision === 'ALLOW' ? [] : sentence)),

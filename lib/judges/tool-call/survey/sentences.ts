@@ -1,3 +1,4 @@
+import type { Proposal } from '@/lib/wire/proposal';
 import type { Destination, Line, Stake, Step, Survey } from '@/lib/wire/survey';
 
 /** One thing that the survey found, for a person. */
@@ -5,6 +6,9 @@ export interface Sighting {
   sentence: string;
   items?: string[];
 }
+
+export const surveyOf = (proposal: Proposal | null): Survey | undefined =>
+  proposal?.kind === 'tool_call' ? proposal.context?.survey : undefined;
 
 const counted = (count: number, one: string, many = `${one}s`) =>
   `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
