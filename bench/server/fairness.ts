@@ -1,18 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bash, RISKY } from '../../tests/support/api';
-import { commandNumber, figure, median, millisecondsOf } from './measure';
+import { commandNumber, figure, linesUpTo, median, millisecondsOf } from './measure';
 import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
 const PAUSE_MS = 100;
 const HOLDS = 400;
 const IDLE_ROUNDS = 8;
 const BUSY_ROUNDS = 5;
-
-function linesUpTo(size, lineNumber) {
-  let text = '';
-  for (let n = 0; text.length < size; n++) text += `${lineNumber(n)}\n`;
-  return text;
-}
 
 const call = (tool, input) => ({ kind: 'tool_call', tool, input, cwd: '/home/dev/project' });
 const wideInput = Object.fromEntries(Array.from({ length: 330_000 }, (_, n) => [`k${n.toString(36)}`, 1]));

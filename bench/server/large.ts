@@ -1,22 +1,19 @@
 import { bash } from '../../tests/support/api';
-import { commandNumber, figure, median, millisecondsOf } from './measure';
+import { commandNumber, figure, linesUpTo, median, millisecondsOf } from './measure';
 import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
 const RUNS = 15;
 
-function textOf(size, lineNumber) {
-  let text = '';
-  for (let n = 0; text.length < size; n++) text += `${lineNumber(n)}\n`;
-  return text;
-}
-
 const KINDS = {
-  command: (size) => ['/v1/requests', bash(textOf(size, commandNumber))],
+  command: (size) => ['/v1/requests', bash(linesUpTo(size, commandNumber))],
   answer: (size) => [
     '/v1/chat',
     {
       prompt: 'Explain the change',
-      raw_output: textOf(size, (n) => `Step ${n} rounds the total before tax, so you can check it by hand.`),
+      raw_output: linesUpTo(
+        size,
+        (n) => `Step ${n} rounds the total before tax, so you can check it by hand.`,
+      ),
     },
   ],
 };

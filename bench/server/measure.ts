@@ -42,6 +42,12 @@ export function report(label, text, target?: { is: string; met: boolean }) {
   );
 }
 
+export function linesUpTo(size, lineNumber) {
+  let text = '';
+  for (let n = 0; text.length < size; n++) text += `${lineNumber(n)}\n`;
+  return text;
+}
+
 /** Everyday commands, each one different from the last. */
 export function commandNumber(n) {
   const commands = [

@@ -24,7 +24,7 @@ export const stopReleases = (releases) =>
 export async function inRounds(releases, rounds, measure) {
   const results = releases.map(() => []);
   for (let round = 0; round < rounds; round++)
-    for (const [index, release] of releases.entries()) results[index].push(await measure(release));
+    for (const [index, release] of releases.entries()) results[index].push(await measure(release, round));
   return results;
 }
 

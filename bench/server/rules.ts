@@ -1,6 +1,6 @@
 import { bash } from '../../tests/support/api';
 import { commandNumber, figure, median, millisecondsOf } from './measure';
-import { compare, inTurn, startReleases, stopReleases } from './releases';
+import { compare, inRounds, inTurn, startReleases, stopReleases } from './releases';
 
 const MATCHERS = [
   (n) => ({ command: `deploy${n} --force *` }),
@@ -29,10 +29,9 @@ async function measure({ server }) {
   await tenants[1].setPolicy(policyOf(1000));
   const results = {};
   for (const [name, { command, runs }] of Object.entries(CALLS)) {
-    const times = [[], []];
-    for (let run = 0; run < runs; run++)
-      for (const [index, tenant] of tenants.entries())
-        times[index].push(await millisecondsOf(() => tenant.submit(bash(command(run)))));
+    const times = await inRounds(tenants, runs, (tenant, run) =>
+      millisecondsOf(() => tenant.submit(bash(command(run)))),
+    );
     // The first third only warms up.
     results[name] = times.map((all) => median(all.slice(runs / 3)));
   }

@@ -15,7 +15,7 @@ export const launchOptions = {
   args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
 };
 
-/** The headless shell opens pages faster, but cannot install an app or receive a push. */
+/** The headless shell opens pages faster. Tests of the installed app launch the whole browser themselves. */
 export const quickLaunchOptions = {
   ...launchOptions,
   executablePath: onPath(['chromium-headless-shell']) ?? launchOptions.executablePath,
